@@ -1,0 +1,61 @@
+//! Finds the right OpenCL library for the target, checks it, and tells Cargo how to link it.
+//!
+//! Add `opencl-link` to `[build-dependencies]`, and one line to `build.rs`:
+//!
+//! ```no_run
+//! # #[cfg(feature = "build")]
+//! opencl_link::probe().unwrap();
+//! ```
+//!
+//! After that `extern "system"` declarations, C code compiled with `cc`, and crates such as `cl-sys`
+//! and `ocl` all link. With no library on the build machine they link the *stand-in*, a small archive
+//! that loads OpenCL when the program first calls it.
+//!
+//! | feature | gives | for |
+//! |---|---|---|
+//! | `build` (default) | `probe()`, `Config`, `Library` | build scripts |
+//! | `runtime` (default) | the `runtime` and `smoke` modules | programs that link nothing, or test the GPU |
+//! | `cli` | the `opencl-link` command | `cargo install` |
+//!
+//! | variable | when | meaning |
+//! |---|---|---|
+//! | `OPENCL_LIB_DIR` | build | the folder that holds the library, or the file itself |
+//! | `OPENCL_INCLUDE_DIR` | build | the folder that holds `CL/` |
+//! | `OPENCL_LINK_MODE` | build | `auto`, `link` or `runtime`; wins over `Config::mode` |
+//! | `OPENCL_DYLIB_PATH` | run | the one loader to use; ignored in a setuid program |
+//! | `OPENCL_LINK_DEBUG` | both | `1` explains each step on standard error |
+//!
+//! A build variable also has a form for one target, which wins:
+//! `X86_64_PC_WINDOWS_GNU_OPENCL_LIB_DIR`. An empty variable counts as unset.
+#![cfg(any(feature = "build", feature = "runtime"))]
+
+mod advice;
+mod api;
+#[cfg(feature = "build")]
+mod error;
+#[cfg(all(feature = "build", any(fuzzing, test)))]
+pub mod fuzzing;
+#[cfg(feature = "build")]
+mod probe;
+#[cfg(feature = "runtime")]
+pub mod runtime;
+#[cfg(feature = "runtime")]
+pub mod smoke;
+mod text;
+
+#[cfg(feature = "build")]
+pub use crate::{
+    api::version::Version,
+    error::Error,
+    probe::{Config, Kind, Library, Mode, Rejected, probe},
+};
+
+/// Makes a property test try the same cases in every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(0xC1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,83 @@
+//! Asks vcpkg's database, through the crate of that name, which reads the environment itself.
+
+use std::path::{Path, PathBuf};
+
+use object::Architecture;
+
+use super::Sources;
+use crate::probe::guard::{Answer, Folders};
+use crate::probe::host::Host;
+use crate::probe::target::{System, Target};
+
+const TOOL: &str = "vcpkg";
+
+pub(super) fn search(sources: &mut Sources<'_>) {
+    let host = sources.host;
+    let Some(root) = root(host, sources.target) else {
+        return;
+    };
+    for switch in ["VCPKGRS_DISABLE", "NO_VCPKG", "VCPKGRS_NO_OPENCL", "OPENCL_NO_VCPKG"] {
+        if host.variable(switch).is_some() {
+            return;
+        }
+    }
+    for triplet in triplets(host, sources.target) {
+        if root.join("installed").join(&triplet).is_dir() {
+            let root = root.clone();
+            if let Some(folders) = sources.ask(TOOL, Box::new(move || ask(&root, &triplet))) {
+                sources.add(TOOL, folders, None);
+            }
+        }
+    }
+}
+
+fn root(host: &Host, target: &Target) -> Option<PathBuf> {
+    let named = host.paths("VCPKG_ROOT").into_iter().find(|root| root.is_dir());
+    if named.is_some() || !target.system.is_windows() || !host.runs_tools() {
+        return named;
+    }
+    // `vcpkg integrate install` and cargo-vcpkg leave traces that the crate can follow.
+    host.watch_variable("LOCALAPPDATA");
+    vcpkg::find_vcpkg_root(&vcpkg::Config::new()).ok()
+}
+
+/// The triplets whose C runtime agrees with the target's, the preferred one first.
+fn triplets(host: &Host, target: &Target) -> Vec<String> {
+    if let Some(chosen) = host.variable("VCPKGRS_TRIPLET") {
+        return vec![crate::text::trimmed(chosen).to_string_lossy().into_owned()];
+    }
+    let processor = match target.processor.architecture {
+        Architecture::X86_64 => "x64",
+        Architecture::I386 => "x86",
+        Architecture::Aarch64 => "arm64",
+        Architecture::Arm => "arm",
+        _ => return Vec::new(),
+    };
+    let mut systems = match target.system {
+        System::Msvc if target.crt_static => ["windows-static", "windows"],
+        System::Msvc => ["windows-static-md", "windows"],
+        System::MinGw => ["mingw-static", "mingw-dynamic"],
+        System::Glibc => ["linux", "linux-dynamic"],
+        System::MacOs => ["osx", "osx-dynamic"],
+        _ => return Vec::new(),
+    };
+    if host.variable("VCPKGRS_DYNAMIC").is_some() {
+        systems.reverse();
+    }
+    systems.map(|system| format!("{processor}-{system}")).into()
+}
+
+fn ask(root: &Path, triplet: &str) -> Answer {
+    let mut config = vcpkg::Config::new();
+    config.cargo_metadata(false).copy_dlls(false);
+    config.vcpkg_root(root.to_owned()).target_triplet(triplet);
+    let installed = root.join("installed").join(triplet);
+    match config.find_package("opencl") {
+        // The port is there. The crate wants consent to a DLL, but this one comes with every driver.
+        Ok(_) | Err(vcpkg::Error::RequiredEnvMissing(_)) => Ok(Folders {
+            libraries: vec![installed.join("lib")],
+            includes: vec![installed.join("include")],
+        }),
+        Err(error) => Err(error.to_string()),
+    }
+}

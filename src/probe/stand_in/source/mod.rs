@@ -1,0 +1,12 @@
+//! The stand-in's own code. `generate` joins these files in this shape.
+//!
+//! It is `no_std`, and may refer to nothing but the system's functions: one bounds check would link
+//! in a debug build and fail under fat LTO, or in a C program.
+
+mod forward;
+mod resolve;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub use self::system::Unit;

@@ -1,0 +1,72 @@
+//! Text from outside the program: cleaned on the way in, made harmless on the way out.
+
+pub(crate) mod setting;
+
+use std::ffi::OsStr;
+
+/// A value without the white space and quotes around it.
+pub(crate) fn trimmed(value: &OsStr) -> &OsStr {
+    // SAFETY: only ASCII was cut from the ends, so the rest is still validly encoded.
+    unsafe { OsStr::from_encoded_bytes_unchecked(setting::trim(value.as_encoded_bytes())) }
+}
+
+/// Whether a character could end a line, steer a terminal or reorder the text around it.
+pub(crate) fn is_control(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// The text on one line, with its control characters spelled out.
+pub(crate) fn printable(text: impl AsRef<OsStr>) -> String {
+    let mut line = String::new();
+    for character in text.as_ref().to_string_lossy().chars() {
+        if is_control(character) {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}
+
+/// Writes one step of `OPENCL_LINK_DEBUG`'s account.
+pub(crate) fn explain(step: &str) {
+    use std::io::Write;
+    // A closed standard error is no reason to stop.
+    let _ = writeln!(std::io::stderr(), "opencl-link: {}", printable(step));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn quotes_and_white_space_around_a_value_are_dropped() {
+        for written in ["/a b", " /a b\r\n", "\"/a b\"", "'/a b' ", "\" /a b \"\r"] {
+            assert_eq!(trimmed(written.as_ref()), "/a b");
+        }
+        assert_eq!(trimmed("it's".as_ref()), "it's");
+        assert_eq!(trimmed("\"\"".as_ref()), "");
+    }
+
+    #[test]
+    fn zero_and_nothing_turn_a_switch_off() {
+        let values = [&b""[..], b"0", b"1", b"yes"];
+        assert_eq!(values.map(setting::is_on), [false, false, true, true]);
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("é\n\x1b[2J\\"), "é\\n\\u{1b}[2J\\");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn printable_text_holds_no_control_character(text in any::<Vec<char>>()) {
+            prop_assert!(!printable(String::from_iter(text)).contains(is_control));
+        }
+    }
+}
