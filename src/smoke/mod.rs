@@ -1,1 +1,24 @@
-//! x
+//! Two small kernels that prove a device works. Each checks its result against the CPU.
+//!
+//! ```no_run
+//! use opencl_link::{runtime::OpenCl, smoke};
+//!
+//! let device = OpenCl::load()?.default_device()?;
+//! let report = smoke::vector_add(&device, 1 << 20)?;
+//! println!("{device} adds at {:.0} GB/s", report.gigabytes_per_second());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod image_rotate;
+mod picture;
+mod report;
+mod rotation;
+mod session;
+mod vector_add;
+
+pub use error::Error;
+pub use image_rotate::image_rotate;
+pub use picture::Picture;
+pub use report::{Report, Storage};
+pub use vector_add::vector_add;

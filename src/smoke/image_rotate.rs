@@ -1,0 +1,107 @@
+//! Rotates a picture on the device.
+
+use super::rotation::Rotation;
+use super::session::{Argument, Session};
+use super::{Error, Picture, Report, Storage, picture};
+use crate::runtime::{Device, DeviceKind};
+
+const IMAGE_SOURCE: &str = include_str!("rotate_image.cl");
+const BUFFER_SOURCE: &str = include_str!("rotate_buffer.cl");
+
+const CL_DEVICE_IMAGE2D_MAX_WIDTH: u32 = 0x1011;
+const CL_DEVICE_IMAGE2D_MAX_HEIGHT: u32 = 0x1012;
+
+/// A CPU emulates the sampler, several times slower than the buffer kernel. Up to this many pixels
+/// that costs little, and shows that its images work.
+const MOST_EMULATED_PIXELS: u64 = 1 << 20;
+
+/// Turns a picture counter-clockwise about its centre on the device, and checks every pixel on the CPU.
+///
+/// The size stays, each channel is filtered bilinearly, and what comes from outside is transparent
+/// black. The kernel reads an image object; it reads a buffer if the device has no images, the
+/// picture is past its image limit, or it is a CPU and the picture has more than 2²⁰ pixels.
+///
+/// ```no_run
+/// use opencl_link::runtime::OpenCl;
+/// use opencl_link::smoke::{Picture, image_rotate};
+///
+/// let device = OpenCl::load()?.default_device()?;
+/// let (turned, report) = image_rotate(&device, &Picture::test_pattern(640, 480)?, 30.0)?;
+/// println!("{} bytes in {:?}", turned.rgba().len(), report.kernel_time());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the picture does not fit on the device, the kernel does not build or run, or a pixel is wrong.
+pub fn image_rotate(
+    device: &Device,
+    picture: &Picture,
+    degrees: f64,
+) -> Result<(Picture, Report), Error> {
+    let rotation = Rotation::new(degrees)?;
+    let (width, height, bytes) = (picture.width, picture.height, picture.rgba.len());
+    let session = Session::new(device, 2, bytes as u128)?;
+    let storage = storage(device, picture)?;
+    let kernel = match storage {
+        Storage::Image => session.kernel(IMAGE_SOURCE, "", c"rotate_image")?,
+        Storage::Buffer => session.kernel(BUFFER_SOURCE, "", c"rotate_buffer")?,
+    };
+    if bytes == 0 {
+        return Ok((picture.clone(), Report::EMPTY));
+    }
+
+    let (mut source, result) = (session.buffer(bytes)?, session.buffer(bytes)?);
+    session.write(&source, 0, &picture.rgba)?;
+    let copy_time = session.copy_time(&source, &result, bytes)?;
+    // So that a pixel which the kernel fails to write is not right by luck.
+    let mut rgba = picture::reserve(bytes as u64)?;
+    rgba.resize(bytes, 0xa5);
+    session.write(&result, 0, &rgba)?;
+
+    let (cosine, sine) = rotation.as_floats();
+    let (cosine, sine, (origin_x, origin_y)) =
+        (cosine as f32, sine as f32, rotation.origin(picture));
+    let mut items = [width as usize, height as usize];
+    let geometry: &[Argument<'_>] = match storage {
+        Storage::Image => {
+            drop(source);
+            source = session.image(picture)?;
+            items = items.map(|pixels| pixels.div_ceil(2));
+            &[(&cosine).into(), (&sine).into()]
+        }
+        Storage::Buffer => &[
+            (&rotation.cosine).into(),
+            (&rotation.sine).into(),
+            (&origin_x).into(),
+            (&origin_y).into(),
+        ],
+    };
+    let common =
+        [(&source.handle).into(), (&result.handle).into(), (&width).into(), (&height).into()];
+    // SAFETY: both kernels keep within `width` by `height` pixels, the size of both objects.
+    let kernel_time =
+        unsafe { session.run(&kernel, &[&common, geometry].concat(), &items, &[32, 8]) }?;
+
+    session.read(&result, 0, &mut rgba)?;
+    rotation.check(picture, &rgba, tolerance(storage, picture))?;
+    let report = Report { storage, bytes: bytes as u64 * 2, kernel_time, copy_time };
+    Ok((Picture { width, height, rgba }, report))
+}
+
+fn storage(device: &Device, picture: &Picture) -> Result<Storage, Error> {
+    let pixels = u64::from(picture.width) * u64::from(picture.height);
+    let suits_an_image = device.has_images()
+        && (device.kind() != DeviceKind::Cpu || pixels <= MOST_EMULATED_PIXELS)
+        && picture.width as usize <= device.number(CL_DEVICE_IMAGE2D_MAX_WIDTH)?
+        && picture.height as usize <= device.number(CL_DEVICE_IMAGE2D_MAX_HEIGHT)?;
+    Ok(if suits_an_image { Storage::Image } else { Storage::Buffer })
+}
+
+/// Levels out of 255. Filters weigh in 256ths of a pixel, which costs a level on each axis, and
+/// rounding another. The image kernel's float coordinates also grow coarser with the size.
+fn tolerance(storage: Storage, picture: &Picture) -> u8 {
+    match storage {
+        Storage::Image => 3 + (picture.width.max(picture.height) / 8192).min(32) as u8,
+        Storage::Buffer => 3,
+    }
+}

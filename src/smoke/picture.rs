@@ -1,0 +1,95 @@
+//! A picture in memory.
+
+use super::Error;
+
+/// The kernels' fixed-point coordinates reach this far.
+const MOST_SIDE: u32 = 1 << 30;
+
+/// Rows of pixels, top first, with a byte each for red, green, blue and alpha.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture {
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) rgba: Vec<u8>,
+}
+
+impl Picture {
+    /// Wraps pixels.
+    ///
+    /// # Errors
+    /// If `rgba` does not have four bytes for each pixel, or a side is longer than 2³⁰.
+    pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Result<Self, Error> {
+        let bytes = Self::bytes(width, height)?;
+        if bytes != rgba.len() as u64 {
+            let reason =
+                format!("a {width}x{height} picture has {bytes} bytes, not {}", rgba.len());
+            return Err(Error::BadInput { reason });
+        }
+        Ok(Self { width, height, rgba })
+    }
+
+    /// Draws an arrow that points up, on coloured squares.
+    ///
+    /// # Errors
+    /// If a side is longer than 2³⁰, or the picture does not fit in memory.
+    pub fn test_pattern(width: u32, height: u32) -> Result<Self, Error> {
+        let mut rgba = reserve(Self::bytes(width, height)?)?;
+        for row in 0..if width == 0 { 0 } else { height } {
+            let y = (row as f32 + 0.5) / height as f32;
+            for column in 0..width {
+                let x = (column as f32 + 0.5) / width as f32;
+                let off_centre = (x - 0.5).abs();
+                let head = y < 0.45 && off_centre < (y - 0.15) * 0.8;
+                let shaft = (0.45..0.85).contains(&y) && off_centre < 0.08;
+                let light =
+                    if ((x * 8.0) as u8 + (y * 8.0) as u8) & 1 == 0 { 240.0 } else { 150.0 };
+                rgba.extend_from_slice(&match head || shaft {
+                    true => [255; 4],
+                    false => [(x * light) as u8, (y * light) as u8, ((1.0 - x) * light) as u8, 255],
+                });
+            }
+        }
+        Ok(Self { width, height, rgba })
+    }
+
+    fn bytes(width: u32, height: u32) -> Result<u64, Error> {
+        if width.max(height) > MOST_SIDE {
+            let reason =
+                format!("a picture cannot be {width}x{height}: the longest side is {MOST_SIDE}");
+            return Err(Error::BadInput { reason });
+        }
+        Ok(u64::from(width) * u64::from(height) * 4)
+    }
+
+    /// Pixels in a row.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Rows.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The pixels.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({}x{})", self.width, self.height)
+    }
+}
+
+/// Room for that many bytes, or an error instead of an abort.
+pub(super) fn reserve(bytes: u64) -> Result<Vec<u8>, Error> {
+    let mut room = Vec::new();
+    match usize::try_from(bytes).map(|bytes| room.try_reserve_exact(bytes)) {
+        Ok(Ok(())) => Ok(room),
+        _ => Err(Error::BadInput {
+            reason: format!("a picture of {bytes} bytes does not fit in this machine's memory"),
+        }),
+    }
+}

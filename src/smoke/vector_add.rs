@@ -1,0 +1,97 @@
+//! Adds two vectors on the device.
+
+use super::session::Session;
+use super::{Error, Report, Storage};
+use crate::runtime::{Device, DeviceKind};
+
+const SOURCE: &str = include_str!("vector_add.cl");
+
+/// Floats that pass through the host at a time, so that its memory does not limit the length.
+const CHUNK: usize = 1 << 20;
+
+/// Adds two vectors of `len` floats on the device, and checks every sum on the CPU.
+///
+/// # Errors
+/// If the vectors do not fit on the device, the kernel does not build or run, or a sum is wrong.
+pub fn vector_add(device: &Device, len: usize) -> Result<Report, Error> {
+    let session = Session::new(device, 3, len as u128 * 4)?;
+    let (width, options) = match device.kind() {
+        DeviceKind::Cpu => (16, "-DWIDTH=16 -DSTREAM"),
+        _ => (4, "-DWIDTH=4"),
+    };
+    let kernel = session.kernel(SOURCE, options, c"vector_add")?;
+    if len == 0 {
+        return Ok(Report::EMPTY);
+    }
+
+    let [a, b, sum] =
+        [session.buffer(len * 4)?, session.buffer(len * 4)?, session.buffer(len * 4)?];
+    let mut chunk = vec![0; len.min(CHUNK) * 4];
+    for start in (0..len).step_by(CHUNK) {
+        let chunk = &mut chunk[..(len - start).min(CHUNK) * 4];
+        for (buffer, term) in [(&a, first_term as fn(usize) -> f32), (&b, second_term)] {
+            for (offset, float) in chunk.as_chunks_mut().0.iter_mut().enumerate() {
+                *float = term(start + offset).to_ne_bytes();
+            }
+            session.write(buffer, start * 4, chunk)?;
+        }
+    }
+    // This also leaves a wrong value in every sum that the kernel fails to write.
+    let copy_time = session.copy_time(&a, &sum, len * 4)?;
+
+    let count = len as u64;
+    let arguments = [(&a.handle).into(), (&b.handle).into(), (&sum.handle).into(), (&count).into()];
+    // SAFETY: the kernel touches no float past `count`, and each buffer has that many.
+    let kernel_time = unsafe { session.run(&kernel, &arguments, &[len.div_ceil(width)], &[256]) }?;
+
+    for start in (0..len).step_by(CHUNK) {
+        let chunk = &mut chunk[..(len - start).min(CHUNK) * 4];
+        session.read(&sum, start * 4, chunk)?;
+        check(start, chunk)?;
+    }
+    Ok(Report {
+        storage: Storage::Buffer,
+        bytes: count * 12,
+        kernel_time,
+        // The copy moved two vectors' worth of bytes, and the kernel three.
+        copy_time: copy_time * 3 / 2,
+    })
+}
+
+/// Whole numbers whose sums are exact, so that no rounding mode matters.
+fn first_term(index: usize) -> f32 {
+    (index % 8_388_593) as f32
+}
+
+/// Never zero, so that a sum always differs from the first term.
+fn second_term(index: usize) -> f32 {
+    ((index as u32).wrapping_mul(0x9e37_79b9) >> 10) as f32 + 1.0
+}
+
+fn check(start: usize, sums: &[u8]) -> Result<(), Error> {
+    for (offset, float) in sums.as_chunks().0.iter().enumerate() {
+        let index = start + offset;
+        let (found, a, b) = (f32::from_ne_bytes(*float), first_term(index), second_term(index));
+        if found != a + b {
+            let difference = format!("element {index} is {found}, but {a} + {b} is {}", a + b);
+            return Err(Error::WrongResult { difference });
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_wrong_sum_is_caught() {
+        let mut sums: Vec<f32> = (100..200).map(|i| first_term(i) + second_term(i)).collect();
+        let bytes = |sums: &[f32]| Vec::from_iter(sums.iter().flat_map(|sum| sum.to_ne_bytes()));
+        check(100, &bytes(&sums)).unwrap();
+        for wrong in [sums[99] + 1.0, f32::NAN, first_term(199)] {
+            sums[99] = wrong;
+            assert!(check(100, &bytes(&sums)).unwrap_err().to_string().contains("element 199"));
+        }
+    }
+}
