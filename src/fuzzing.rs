@@ -57,6 +57,19 @@ pub fn system_files(bytes: &[u8]) {
     Family::from_os_release(&text);
 }
 
+/// An `.icd` file, and the strings of the loader that reads it.
+#[cfg(feature = "cli")]
+pub fn icd_file(bytes: &[u8]) {
+    use crate::cli::doctor::icd_file::parse;
+    use crate::cli::doctor::loader::{Loader, LoaderKind};
+
+    for loader in [LoaderKind::OclIcd, Loader::from_bytes(Path::new("loader"), bytes).kind] {
+        let file = parse(loader, bytes);
+        assert_eq!(file.flaw.is_none(), file.read == file.meant && !file.meant.is_empty());
+        assert!(!file.meant.as_encoded_bytes().iter().any(|byte| b"\r\n\0".contains(byte)));
+    }
+}
+
 /// The values of variables, one after another with a zero between them.
 pub fn settings(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);

@@ -31,6 +31,9 @@
 
 mod advice;
 mod api;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "build")]
 mod error;
 #[cfg(all(feature = "build", any(fuzzing, test)))]

@@ -55,10 +55,7 @@ pub(super) fn linking(target: &Target, library: &Library, folder: Option<&Path>)
     let mut arguments = Vec::new();
     for library in &libraries {
         match library {
-            Directive::Lib(name) if target.system == System::Msvc => {
-                arguments.push(format!("{name}.lib"))
-            }
-            Directive::Lib(name) => arguments.push(format!("-l{name}")),
+            Directive::Lib(name) => arguments.push(target.link_argument(name)),
             _ => arguments.extend(["-framework".to_owned(), "OpenCL".to_owned()]),
         }
     }

@@ -76,6 +76,15 @@ fn follow(target: &Target, path: &Path, inputs_left: &mut usize) -> Result<Fit, 
     Err(first_failure.unwrap_or(Reason::NotOpenCl))
 }
 
+/// Whether a program for the target could load the file, whatever it exports.
+pub(crate) fn loadable(target: &Target, path: &Path) -> Result<Binary, Reason> {
+    let Contents::Libraries(libraries) = inspect::file(path)? else {
+        return Err(Reason::NotALibrary("a linker script"));
+    };
+    let binary = for_target(target, libraries)?;
+    if binary.form == Form::Shared { Ok(binary) } else { Err(Reason::NotALibrary("an archive")) }
+}
+
 /// The part of a file that is for the target's format, processor and C runtime.
 pub(crate) fn for_target(target: &Target, libraries: Vec<Binary>) -> Result<Binary, Reason> {
     let mut processors = Vec::new();
@@ -131,7 +140,7 @@ fn is_loader_dll(target: &Target, dll: &str) -> bool {
 }
 
 /// The newest version of which the library has every required function.
-fn version(target: &Target, binary: &Binary) -> Result<Version, Reason> {
+pub(super) fn version(target: &Target, binary: &Binary) -> Result<Version, Reason> {
     // A DLL exports plain names, and the GNU linkers match them to stdcall ones.
     let decorated = target.decorates_names() && binary.form != Form::Shared;
     let mut complete = None;

@@ -149,6 +149,20 @@ impl Headers {
     }
 }
 
+impl std::fmt::Display for Headers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Folder(cl) => write!(f, "{}", cl.display()),
+            Self::Borrowed(cl) => write!(f, "a copy of {}", cl.display()),
+            Self::Framework => f.write_str("the framework's"),
+            Self::Missing(family) => {
+                write!(f, "none; for C code, {}", family.advice(Need::Headers))
+            }
+            Self::Unfit { variable, .. } => write!(f, "none where {variable} points"),
+        }
+    }
+}
+
 fn header_names(cl: &Path) -> Vec<String> {
     let plain = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
     let mut names = folder::names(cl);

@@ -96,11 +96,6 @@ pub(super) fn would_start(host: &Host, target: &Target, linked: &Fit, wanted: Ve
     if name.starts_with('/') {
         return name.starts_with("/System/") || host.fixed(name).exists();
     }
-    let mut loading = target.clone();
-    if loading.system == System::Msvc {
-        // Its programs load the DLL that its linker refuses.
-        loading.system = System::MinGw;
-    }
     let needed = match target.system.format() {
         // A newer ELF loader's symbol versions must be there. Windows asks only for what is called.
         Format::Elf => linked.version.min(Version::V3_0).max(wanted),
@@ -110,7 +105,9 @@ pub(super) fn would_start(host: &Host, target: &Target, linked: &Fit, wanted: Ve
     for search in [in_system, configured] {
         for file in search(host, target, name) {
             if file.canonicalize().ok() == same_file
-                || fit::judge(&loading, &file).is_ok_and(|found| found.version >= needed)
+                || fit::loadable(target, &file)
+                    .and_then(|found| fit::version(target, &found))
+                    .is_ok_and(|found| found >= needed)
             {
                 host.watch_file(&file);
                 return true;

@@ -1,0 +1,132 @@
+//! The start of the chain: the build, the loader and the loader's variables.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use super::has_gpu;
+use crate::advice::Need;
+use crate::api::loader::PATH_VARIABLE;
+use crate::cli::doctor::examine::Machine;
+use crate::cli::doctor::finding::{Code, Finding, Proof};
+use crate::cli::doctor::loader::{FILENAMES, Loader, VENDORS};
+use crate::cli::doctor::registrations::{Vendors, is_icd};
+use crate::cli::doctor::remedy::Step;
+use crate::cli::quote::shell;
+use crate::error::Cause;
+use crate::probe::fit::CYGWIN_LOADER;
+use crate::probe::host::Host;
+use crate::probe::library::Link;
+use crate::text::{printable, trimmed};
+
+pub fn findings(host: &Host, machine: &Machine) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(build(machine));
+    findings.extend(cygwin(host, machine));
+    match &machine.loader {
+        Err(reason) => findings.push(no_loader(host, reason)),
+        Ok(loader) => {
+            if let Vendors::Useless(value) = &machine.vendors {
+                findings.push(useless_vendors(loader, value));
+            }
+            findings.extend(loader_fails(host, machine, loader));
+        }
+    }
+    findings
+}
+
+fn build(machine: &Machine) -> Option<Finding> {
+    let error = machine.build.as_ref().err()?;
+    let fix = match error.cause() {
+        Cause::UnfitOverride { variable, .. } | Cause::UnknownMode { origin: variable, .. }
+            if cfg!(unix) =>
+        {
+            Step::Run(format!("unset {}", shell(variable)))
+        }
+        Cause::UnfitOverride { .. } => Step::Unset("OPENCL_LIB_DIR"),
+        _ => Step::Unset("OPENCL_LINK_MODE"),
+    };
+    Some(Finding::new(Code::BuildFails, format!("A build would fail: {error}"), vec![fix]))
+}
+
+fn cygwin(host: &Host, machine: &Machine) -> Option<Finding> {
+    let is_cygwins =
+        |name: &str| name.to_ascii_lowercase().ends_with(&CYGWIN_LOADER.to_ascii_lowercase());
+    let only_cygwins_drivers =
+        "Cygwin's own loader, which sees only Cygwin's drivers (PoCL, on the CPU)";
+    if let Some(loader) =
+        machine.loader.as_ref().ok().filter(|l| is_cygwins(&l.path.to_string_lossy()))
+    {
+        let message = format!(
+            "Programs get {}, {only_cygwins_drivers}. The GPU is behind Windows' OpenCL.dll.",
+            printable(&loader.path)
+        );
+        let chosen = host.variable(PATH_VARIABLE).is_some();
+        let fix = if chosen { Step::Unset(PATH_VARIABLE) } else { Step::install(Need::Loader) };
+        return Some(
+            Finding::new(Code::CygwinLoader, message, vec![fix])
+                .proven_by(Proof::NewDevice)
+                .only_warning_if(!chosen),
+        );
+    }
+    let link = &machine.build.as_ref().ok()?.link;
+    matches!(link, Link::File(fit) if fit.run_time_name().is_some_and(is_cygwins)).then(|| {
+        let message = format!("A build links {link}, {only_cygwins_drivers}. In runtime mode it reaches Windows' OpenCL.dll, and so the GPU.");
+        Finding::new(Code::CygwinLoader, message, vec![Step::Set("OPENCL_LINK_MODE", "runtime".into())])
+            .only_warning_if(!has_gpu(machine.devices()))
+    })
+}
+
+fn no_loader(host: &Host, reason: &str) -> Finding {
+    // The runtime's own message, less its advice to run the doctor.
+    let lines = reason.lines().filter(|line| !line.contains("opencl-link doctor"));
+    let message = format!("Programs cannot use OpenCL: {}", Vec::from_iter(lines).join("\n"));
+    if host.variable(PATH_VARIABLE).is_some() {
+        Finding::new(Code::NoLoader, message, vec![Step::Unset(PATH_VARIABLE)])
+            .proven_by(Proof::NewDevice)
+    } else {
+        Finding::new(Code::NoLoader, message, vec![Step::install(Need::Loader)])
+    }
+}
+
+fn useless_vendors(loader: &Loader, value: &OsStr) -> Finding {
+    let meant = Path::new(trimmed(value));
+    let (what, fix) = match meant.parent() {
+        _ if meant.is_dir() => {
+            ("has quotes or white space around it", vec![Step::Set(VENDORS, meant.into())])
+        }
+        Some(folder) if meant.is_file() && is_icd(meant) => {
+            ("is a file", vec![Step::Set(VENDORS, Path::new(".").join(folder).into())])
+        }
+        _ if meant.is_file() => {
+            ("is a file", vec![Step::Unset(VENDORS), Step::Set(FILENAMES, meant.into())])
+        }
+        _ if value.is_empty() => ("is empty", vec![Step::Unset(VENDORS)]),
+        _ => ("does not exist", vec![Step::Unset(VENDORS)]),
+    };
+    let message = format!(
+        "{VENDORS} is \"{}\", which {what}. The loader in use ({}) wants a folder there, so it reads no .icd file.",
+        printable(value),
+        loader.kind
+    );
+    Finding::new(Code::VendorsNotAFolder, message, fix).proven_by(Proof::NewDevice)
+}
+
+/// A crash or hang that no single driver accounts for.
+fn loader_fails(host: &Host, machine: &Machine, loader: &Loader) -> Option<Finding> {
+    let seen = &machine.through_loader;
+    let has_culprit =
+        machine.drivers.iter().any(|driver| driver.is_read() && !driver.seen.finished());
+    (seen.is_fatal() && !has_culprit).then(|| {
+        let message = format!(
+            "Listing the devices through {loader} {}, though no driver does so alone.",
+            seen.ending
+        );
+        let fix = match host.variable("OPENCL_LAYERS") {
+            Some(_) => Step::Unset("OPENCL_LAYERS"),
+            None => {
+                Step::Advise("turn the drivers off one at a time: two of them may clash".to_owned())
+            }
+        };
+        Finding::new(Code::LoaderFails, message, vec![fix])
+            .proven_by(Proof::Devices(machine.devices().into_iter().cloned().collect()))
+    })
+}
