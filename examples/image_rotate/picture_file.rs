@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::fs;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use image::codecs::jpeg::JpegEncoder;
@@ -15,7 +15,7 @@ use opencl_link::smoke::Picture;
 /// Knows the format by the contents, and turns the picture as its EXIF data says.
 pub fn read(path: &Path, device: &Device) -> Result<Picture, String> {
     let decode = || -> Result<Picture, Box<dyn Error>> {
-        let mut reader = ImageReader::open(path)?.with_guessed_format()?;
+        let mut reader = ImageReader::new(Cursor::new(without_comments(fs::read(path)?))).with_guessed_format()?;
         reader.no_limits();
         let mut decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();
@@ -26,6 +26,18 @@ pub fn read(path: &Path, device: &Device) -> Result<Picture, String> {
         Ok(Picture::new(image.width(), image.height(), image.into_rgba8().into_raw())?)
     };
     decode().map_err(|error| format!("cannot read {path:?} as a PPM, PNG or JPEG picture: {error}"))
+}
+
+/// People comment the rows of a PPM file in text form, and the decoder allows that only in the header.
+fn without_comments(mut file: Vec<u8>) -> Vec<u8> {
+    if let [b'P', b'1'..=b'3', ..] = file[..] {
+        let mut in_comment = false;
+        file.retain(|byte| {
+            in_comment = *byte == b'#' || in_comment && !b"\r\n".contains(byte);
+            !in_comment
+        });
+    }
+    file
 }
 
 /// Refuses a picture before its pixels take up memory.

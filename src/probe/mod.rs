@@ -15,6 +15,7 @@ pub(crate) mod inspect;
 pub(crate) mod library;
 mod link_folder;
 mod mode;
+mod processor;
 pub(crate) mod reason;
 mod rustflags;
 pub(crate) mod sources;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::target::{Format, Processor, System};
+use super::processor::Processor;
+use super::target::{Format, System};
 use crate::Version;
 use crate::text::printable;
 

@@ -1,5 +1,6 @@
 //! Which loader a file is and how it behaves, told by the strings in it: builds differ more than names do.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -52,10 +53,7 @@ impl Loader {
         let text = String::from_utf8_lossy(bytes);
         let mut variables = vec![VENDORS, FILENAMES, VENDOR_PATH];
         variables.retain(|name| text.contains(name));
-        let is_folder = |string: &&str| {
-            string.starts_with('/') && string.trim_end_matches('/').ends_with("/vendors")
-        };
-        let own_folder = text.split('\0').find(is_folder).map(PathBuf::from);
+        let own_folder = text.split('\0').find_map(vendors_folder).map(PathBuf::from);
         let kind = if text.contains("OCL_ICD_DEBUG") || variables.contains(&VENDOR_PATH) {
             LoaderKind::OclIcd
         } else if own_folder.is_some() || text.contains(r"Khronos\OpenCL\Vendors") {
@@ -69,6 +67,26 @@ impl Loader {
     pub fn reads(&self, variable: &str) -> bool {
         self.variables.contains(&variable)
     }
+
+    /// Older Khronos loaders, CUDA's among them, put nothing between the folder and a file's name.
+    pub fn needs_last_slash(&self) -> bool {
+        let own = self.own_folder.as_ref().filter(|_| self.kind == LoaderKind::Khronos);
+        own.is_some_and(|own| own.as_os_str().as_encoded_bytes().ends_with(b"/"))
+    }
+
+    /// A folder as `OCL_ICD_VENDORS` must spell it for this loader.
+    pub fn spell(&self, folder: &Path) -> OsString {
+        if self.needs_last_slash() { folder.join("").into() } else { folder.into() }
+    }
+}
+
+/// The folder at the end of a string, before which other data may stand.
+fn vendors_folder(string: &str) -> Option<&str> {
+    let string =
+        Some(string).filter(|string| string.trim_end_matches('/').ends_with("/vendors"))?;
+    let text =
+        string.rsplit(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER).next()?;
+    text.get(text.find('/')?..)
 }
 
 impl fmt::Display for Loader {

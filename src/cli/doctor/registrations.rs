@@ -96,7 +96,8 @@ impl Variables {
         let Some((value, path)) = value.map(|value| (value.clone(), PathBuf::from(value))) else {
             return Vendors::Folder { path: usual, by };
         };
-        if path.is_dir() {
+        let lacks_slash = loader.needs_last_slash() && !value.as_encoded_bytes().ends_with(b"/");
+        if path.is_dir() && !lacks_slash {
             Vendors::Folder { path, by: Some(VENDORS) }
         } else if !is_ocl_icd || Path::new(crate::text::trimmed(&value)).is_dir() {
             Vendors::Useless(value)

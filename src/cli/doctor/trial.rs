@@ -69,7 +69,7 @@ fn devices_after(machine: &Machine, steps: &[Step], timeout: Duration) -> Option
     if steps.iter().any(|step| matches!(step, Step::Write { .. } | Step::SetAside(_))) {
         let loader = machine.loader.as_ref().ok().filter(|loader| loader.reads(VENDORS))?;
         let folder = copy.insert(changed_copy(&variables.vendors(loader), steps)?);
-        changes.push((VENDORS, Some(folder.path().into())));
+        changes.push((VENDORS, Some(loader.spell(folder.path()))));
     }
     let seen = child::run(&Job::Loader { test: false }, &changes, timeout);
     seen.finished().then_some(seen.devices)

@@ -12,8 +12,9 @@ use object::{
 
 use super::reader::Window;
 use super::{Binary, Form, text};
+use crate::probe::processor::{Convention, Processor};
 use crate::probe::reason::Reason;
-use crate::probe::target::{Convention, Format, Processor, System};
+use crate::probe::target::{Format, System};
 
 /// Apple's own have at most four.
 const MOST_SLICES: usize = 32;

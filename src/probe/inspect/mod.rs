@@ -13,8 +13,9 @@ use std::path::Path;
 use object::{FileKind, ReadRef};
 
 use self::reader::{Input, Reader, Window};
+use super::processor::Processor;
 use super::reason::Reason;
-use super::target::{Format, Processor, System};
+use super::target::{Format, System};
 
 /// The largest real library, a phone's whole GPU driver, has about 50 MB.
 const MOST_FILE_BYTES: u64 = 512 << 20;

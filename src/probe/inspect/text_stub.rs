@@ -4,8 +4,9 @@
 //! the file's processors has counts for all.
 
 use super::{Binary, Form};
+use crate::probe::processor::Processor;
 use crate::probe::reason::Reason;
-use crate::probe::target::{Format, Processor};
+use crate::probe::target::Format;
 
 pub(super) fn read(stub: &str) -> Result<Vec<Binary>, Reason> {
     let mut processors: Vec<Processor> = Vec::new();

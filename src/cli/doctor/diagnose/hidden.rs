@@ -144,7 +144,7 @@ fn overlooked(machine: &Machine, loader: &Loader, driver: &Driver) -> Option<Fin
                 Some(variable) if file.parent() == loader.own_folder.as_deref() => {
                     vec![Step::Unset(variable)]
                 }
-                _ => vec![Step::Set(VENDORS, file.parent()?.into())],
+                _ => vec![Step::Set(VENDORS, loader.spell(file.parent()?))],
             };
             Finding::new(Code::VendorsFolderMissed, message, fix)
         }

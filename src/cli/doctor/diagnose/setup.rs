@@ -89,12 +89,12 @@ fn no_loader(host: &Host, reason: &str) -> Finding {
 
 fn useless_vendors(loader: &Loader, value: &OsStr) -> Finding {
     let meant = Path::new(trimmed(value));
+    let set = |folder: &Path| vec![Step::Set(VENDORS, loader.spell(folder))];
     let (what, fix) = match meant.parent() {
-        _ if meant.is_dir() => {
-            ("has quotes or white space around it", vec![Step::Set(VENDORS, meant.into())])
-        }
+        _ if Path::new(value).is_dir() => ("does not end in a slash", set(meant)),
+        _ if meant.is_dir() => ("has quotes or white space around it", set(meant)),
         Some(folder) if meant.is_file() && is_icd(meant) => {
-            ("is a file", vec![Step::Set(VENDORS, Path::new(".").join(folder).into())])
+            ("is a file", set(&Path::new(".").join(folder)))
         }
         _ if meant.is_file() => {
             ("is a file", vec![Step::Unset(VENDORS), Step::Set(FILENAMES, meant.into())])
@@ -103,9 +103,10 @@ fn useless_vendors(loader: &Loader, value: &OsStr) -> Finding {
         _ => ("does not exist", vec![Step::Unset(VENDORS)]),
     };
     let message = format!(
-        "{VENDORS} is \"{}\", which {what}. The loader in use ({}) wants a folder there, so it reads no .icd file.",
+        "{VENDORS} is \"{}\", which {what}. The loader in use ({}) wants a folder there{}, so it reads no .icd file.",
         printable(value),
-        loader.kind
+        loader.kind,
+        if loader.needs_last_slash() { ", with a slash at its end" } else { "" }
     );
     Finding::new(Code::VendorsNotAFolder, message, fix).proven_by(Proof::NewDevice)
 }

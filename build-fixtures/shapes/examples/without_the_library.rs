@@ -1,0 +1,15 @@
+//! An example that never uses its package's library.
+
+#[path = "../../common/add.rs"]
+mod add;
+#[path = "../../common/declarations.rs"]
+mod cl;
+
+fn main() -> std::process::ExitCode {
+    add::add().into()
+}
+
+#[test]
+fn an_example_adds() {
+    assert_eq!(add::add(), 0);
+}

@@ -1,0 +1,85 @@
+//! Every target that rustc knows.
+
+use testkit::{Run, assert_has, command};
+
+use super::*;
+use crate::Kind;
+use crate::probe::target::{System, Target};
+
+#[test]
+fn every_triple_gets_an_answer_that_agrees_with_rustc_or_is_told_that_it_has_no_opencl() {
+    let machine = Machine::new(LINUX);
+    let triples = command("rustc").args(["--print", "target-list"]).ok();
+    let mut answered = 0;
+    for triple in triples.lines() {
+        let library = match machine.resolve(triple) {
+            Ok(library) => library,
+            Err(error) => {
+                assert_has(error, &["OpenCL does not exist on", triple]);
+                continue;
+            }
+        };
+        answered += 1;
+        let target = library.target.as_ref().unwrap();
+        assert_eq!(
+            library.kind(),
+            if target.system == System::MacOs { Kind::Framework } else { Kind::StandIn }
+        );
+
+        let cfg = command("rustc").args(["--print", "cfg", "--target", triple]).ok();
+        let bits = format!("target_pointer_width=\"{}\"", target.processor.bits().unwrap());
+        assert_has(
+            format!("{triple}\n{cfg}"),
+            &[&bits, if target.processor.big_endian { "\"big\"" } else { "\"little\"" }],
+        );
+        assert_eq!(
+            cfg.contains("target_os=\"windows\""),
+            matches!(target.system, System::Msvc | System::MinGw)
+        );
+        if triple.starts_with("x86_64-") || triple.starts_with("aarch64-") {
+            assert_eq!(cfg.contains("crt-static"), target.crt_static, "{triple}");
+        }
+    }
+    assert!(answered > 120, "only {answered} targets have OpenCL");
+}
+
+#[test]
+fn ios_wasm_and_bare_metal_are_named_in_the_error() {
+    for (triple, system) in [
+        ("aarch64-apple-ios", "iOS"),
+        ("wasm32-wasip1", "WebAssembly"),
+        ("thumbv7em-none-eabihf", "bare metal"),
+    ] {
+        assert_has(
+            Target::parse(triple).unwrap_err(),
+            &[&format!("OpenCL does not exist on {system}")],
+        );
+    }
+}
+
+#[test]
+fn a_misspelled_triple_is_refused_and_an_untidy_one_is_not() {
+    for triple in [
+        "",
+        "x86_64",
+        "x86_64-pc-windows-gun",
+        "x86_64-w64-mingw32",
+        "z80-unknown-linux-gnu",
+        "x86_64-a/../b-linux-gnu",
+    ] {
+        assert_has(Target::parse(triple).unwrap_err(), &["rustc --print target-list"]);
+    }
+    assert_eq!(Target::parse(" X86_64-PC-Windows-GNU\r").unwrap().triple, MINGW);
+}
+
+#[test]
+fn a_custom_target_is_known_by_cargos_description() {
+    let mut machine = Machine::new(LINUX);
+    machine.set("TARGET", "my-board").set("CARGO_CFG_TARGET_ARCH", "aarch64");
+    machine.set("CARGO_CFG_TARGET_OS", "linux").set("CARGO_CFG_TARGET_ENV", "gnu");
+    let target = machine.with(&mut Config::new()).unwrap().target.unwrap();
+    assert_eq!(
+        (&*target.triple, target.system, target.processor.to_string()),
+        ("my-board", System::Glibc, "aarch64".into())
+    );
+}

@@ -1,0 +1,12 @@
+//! The `opencl-link` command, on real loaders and compilers.
+#![cfg(target_os = "linux")]
+
+mod clinic;
+mod faulty_drivers;
+mod hidden_drivers;
+mod probe;
+mod terminal;
+
+fn opencl_link() -> std::process::Command {
+    testkit::command(env!("CARGO_BIN_EXE_opencl-link"))
+}

@@ -1,0 +1,165 @@
+//! One line in `build.rs`, whatever the machine has.
+
+use testkit::forge::Elf;
+use testkit::{Fixture, Run, Scratch, assert_has, khronos_loader, ocl_icd};
+
+use crate::MODES;
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn a_development_package_is_found_through_pkg_config() {
+    let scratch = Scratch::default();
+    let library = scratch.link("lib/libOpenCL.so", ocl_icd());
+    let built = Fixture::new("extern-add")
+        .env("PKG_CONFIG_LIBDIR", scratch.pkg_config(&scratch.at("lib")))
+        .build();
+    assert_has(
+        &built.directives,
+        &[
+            &format!("rerun-if-changed={}", library.display()),
+            "rerun-if-env-changed=PKG_CONFIG_PATH",
+        ],
+    );
+    assert!(built.needs_opencl() && !built.stderr.contains("warning"), "{}", built.stderr);
+    built.assert_adds();
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn a_lone_run_time_loader_is_linked() {
+    let scratch = Scratch::default();
+    scratch.copy("libOpenCL.so.1", khronos_loader());
+    for fixture in [
+        Fixture::new("extern-add"),
+        Fixture::new("extern-add").env("OPENCL_LIB_DIR", scratch.path()),
+    ] {
+        let built = fixture.build();
+        assert!(built.needs_opencl());
+        built.assert_adds();
+    }
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn the_stand_in_reaches_the_driver() {
+    Fixture::new("extern-add").mode("runtime").build().assert_adds();
+}
+
+#[test]
+fn in_runtime_mode_a_program_starts_without_opencl() {
+    let built = Fixture::new("extern-add").mode("runtime").build();
+    assert!(!built.needs_opencl());
+    let quiet = built.assert_no_platform(&[("OPENCL_DYLIB_PATH", "/no/such.so")]);
+    assert_eq!(quiet.stderr, "");
+    let told = built
+        .assert_no_platform(&[("OPENCL_DYLIB_PATH", "/no/such.so"), ("OPENCL_LINK_DEBUG", "1")]);
+    assert_has(&told.stderr, &["opencl-link: /no/such.so: ", "No such file"]);
+    assert_eq!(told.stderr.lines().count(), 1, "nothing else may be tried");
+}
+
+#[test]
+fn a_wrong_setting_fails_the_build_and_names_the_cause() {
+    let scratch = Scratch::default();
+    let foreign =
+        scratch.file("powerpc/libOpenCL.so", Elf::POWERPC64.loader("3.0")).display().to_string();
+    for (variable, value, cause) in [
+        ("OPENCL_LIB_DIR", scratch.folder("empty"), "empty holds no OpenCL library".to_owned()),
+        (
+            "OPENCL_LIB_DIR",
+            scratch.at("powerpc"),
+            format!("{foreign} is for powerpc64; the target is"),
+        ),
+        ("OPENCL_LINK_MODE", "runtim".into(), "auto, link and runtime".to_owned()),
+    ] {
+        let failed = Fixture::new("extern-add").env(variable, value).cargo("build").exits(101);
+        assert_has(&failed.stderr, &[&format!("value: {variable} "), &cause]);
+        assert!(!failed.stderr.contains("cargo:rustc-link"));
+    }
+}
+
+#[test]
+fn only_a_changed_variable_or_library_builds_anything_again() {
+    let scratch = Scratch::default();
+    let library = scratch.plain_loader("lib/libOpenCL.so", "3.0", 1);
+    let with_sdk = || {
+        Fixture::new("extern-add")
+            .env("OPENCL_ROOT", scratch.path())
+            .env("OPENCL_NO_PKG_CONFIG", "1")
+    };
+    let watched = format!("rerun-if-changed={}", library.display());
+    Fixture::alone(|| {
+        for mode in MODES {
+            assert!(with_sdk().mode(mode).build_now().compiled_something);
+            assert!(!with_sdk().mode(mode).build_now().compiled_something);
+        }
+        assert_has(with_sdk().build_now().directives, &[&watched]);
+        std::fs::remove_file(&library).unwrap();
+        assert!(!with_sdk().build_now().directives.contains(&watched));
+        assert!(!with_sdk().build_now().compiled_something);
+    });
+}
+
+#[test]
+fn an_unchanged_stand_in_is_not_compiled_again() {
+    let explained = |value| {
+        Fixture::new("extern-add")
+            .mode("runtime")
+            .env("OPENCL_LINK_DEBUG", value)
+            .args(&["-vv"])
+            .cargo("build")
+    };
+    explained("1").exits(0);
+    let rerun = explained("yes").exits(0).stderr;
+    assert!(
+        rerun.contains("opencl-link: chose the stand-in")
+            && !rerun.contains("compiling the stand-in"),
+        "{rerun}"
+    );
+}
+
+#[test]
+fn a_function_that_the_loader_lacks_links_and_fails_as_that_function_fails() {
+    let scratch = Scratch::default();
+    let old = scratch.plain_loader("libOpenCL.so.1", "1.2", 1);
+    // A library of 1.2 cannot link this program, and one of 3.0 must not be assumed to be there.
+    let unlinked = Fixture::new("odd-calls").env("OPENCL_LIB_DIR", &old).cargo("build").exits(101);
+    assert_has(unlinked.stderr, &["clSVMAlloc"]);
+    let built = Fixture::new("odd-calls")
+        .env("OPENCL_ROOT", scratch.path())
+        .env("ODD_CALLS_MIN_VERSION", "3.1")
+        .build();
+    let calls = built.program().env("OPENCL_DYLIB_PATH", &old).arg("version-2").ok();
+    assert_eq!(calls, "queue 0x0 status -59, code -59, memory 0x0\n".repeat(2));
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn c_code_finds_the_headers_under_both_spellings() {
+    for mode in MODES {
+        assert_has(
+            Fixture::new("c-devices").mode(mode).build().program().ok(),
+            &["\" has \"OpenCL ", "status 0"],
+        );
+    }
+    let scratch = Scratch::default();
+    let failed = Fixture::new("c-devices")
+        .env("OPENCL_INCLUDE_DIR", scratch.path())
+        .cargo("build")
+        .exits(101);
+    assert_has(failed.stderr, &["OPENCL_INCLUDE_DIR", "holds no CL/cl.h"]);
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn programs_on_the_usual_crates_run_unchanged() {
+    for package in ["on-cl-sys", "on-opencl-sys", "on-ocl", "on-opencl3"] {
+        for mode in MODES {
+            let built = Fixture::new(package).mode(mode).build();
+            assert_eq!(built.needs_opencl(), mode == "link", "{package}");
+            built.assert_adds();
+            if (package, mode) == ("on-ocl", "runtime") {
+                built.assert_no_platform(&[("OPENCL_DYLIB_PATH", "/no/such.so")]);
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Real consumer crates, built by Cargo and run on this machine's loader and PoCL.
+#![cfg(target_os = "linux")]
+
+mod graph;
+mod linking;
+mod package;
+mod shapes;
+mod starting;
+
+/// Both ways to link.
+const MODES: [&str; 2] = ["link", "runtime"];

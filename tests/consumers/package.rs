@@ -1,0 +1,59 @@
+//! The crate as users get it: from its package, and from git.
+
+use std::path::Path;
+
+use testkit::{Fixture, Run, Scratch, assert_has, command, root};
+
+fn consumer_runs(scratch: &Scratch, source: &str) {
+    let fixtures = scratch.copy("consumer", root().join("build-fixtures"));
+    scratch.edit("consumer/Cargo.toml", "path = \"..\"", source);
+    Fixture::new("extern-add").mode("runtime").workspace(&fixtures).build().assert_adds();
+}
+
+fn cargo(folder: &Path) -> std::process::Command {
+    let mut cargo = command("cargo");
+    cargo.current_dir(folder).env("CARGO_TARGET_DIR", root().join("target/package-test"));
+    cargo
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn the_package_is_small_and_gives_a_consumer_and_the_command() {
+    let name = concat!("opencl-link-", env!("CARGO_PKG_VERSION"));
+    cargo(&root()).args(["package", "--allow-dirty", "--no-verify"]).ok();
+    let archive = root().join(format!("target/package-test/package/{name}.crate"));
+    assert!(archive.metadata().unwrap().len() < 250_000);
+
+    let scratch = Scratch::default();
+    command("tar").arg("xf").arg(archive).current_dir(scratch.path()).ok();
+    consumer_runs(&scratch, &format!("path = \"../{name}\""));
+    let install = [
+        "install",
+        "--debug",
+        "--locked",
+        "--features",
+        "cli",
+        "--path",
+        name,
+        "--root",
+        "installed",
+    ];
+    cargo(scratch.path()).args(install).ok();
+    let listed = command(scratch.at("installed/bin/opencl-link")).arg("devices").ok();
+    assert_has(listed, &["Portable Computing Language"]);
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn a_consumer_builds_from_a_git_url() {
+    let scratch = Scratch::default();
+    for part in ["Cargo.toml", "src", "examples", "tests", "xtask", "build-fixtures"] {
+        scratch.copy(format!("repository/{part}"), root().join(part));
+    }
+    for step in
+        ["init -q", "add .", "-c user.name=test -c user.email=test@localhost commit -qm copy"]
+    {
+        command("git").args(step.split(' ')).current_dir(scratch.at("repository")).ok();
+    }
+    consumer_runs(&scratch, &format!("git = \"file://{}\"", scratch.at("repository").display()));
+}

@@ -1,0 +1,127 @@
+//! Pictures as people save them.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use image::{DynamicImage, ImageFormat, RgbImage, RgbaImage};
+use testkit::{Ran, Run, Scratch, assert_has};
+
+use crate::example;
+
+/// Red, green, blue, white; and what a quarter turn makes of them.
+const PIXELS: [u8; 12] = [255, 0, 0, 0, 255, 0, 0, 0, 255, 255, 255, 255];
+const TURNED: [u8; 12] = [0, 255, 0, 255, 255, 255, 255, 0, 0, 0, 0, 255];
+
+fn rotate(input: &Path, output: &Path, degrees: &str) -> Ran {
+    example("image_rotate").args([input, output]).args(["--degrees", degrees]).run()
+}
+
+fn turned(name: &str, bytes: &[u8], degrees: &str) -> DynamicImage {
+    let scratch = Scratch::default();
+    rotate(&scratch.file(name, bytes), &scratch.at("OUT.PNG"), degrees).exits(0);
+    image::open(scratch.at("OUT.PNG")).unwrap()
+}
+
+fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+fn palette_png() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, 2);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(&PIXELS[..]);
+    encoder.write_header().unwrap().write_image_data(&[0, 1, 2, 3]).unwrap();
+    bytes
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn every_way_to_save_the_same_picture_gives_the_same_result() {
+    let colour = RgbImage::from_raw(2, 2, PIXELS.into()).unwrap();
+    let sixteen_bits = Vec::from_iter(PIXELS.iter().flat_map(|level| [*level; 2]));
+    for (name, bytes) in [
+        ("test.ppm", [b"P6\n2 2\n255\n", &PIXELS[..]].concat()),
+        ("COMMENTS.PPM", [b"P6 # made by hand\n# twice\n2 2\n255\n", &PIXELS[..]].concat()),
+        ("deep.ppm", [b"P6\n2 2\n65535\n", &sixteen_bits[..]].concat()),
+        (
+            "text.ppm",
+            b"P3\r\n# CRLF\r\n2 2\r\n15\r\n15 0 0  0 15 0\r\n0 0 15  15 15 15\r\n".to_vec(),
+        ),
+        (
+            "rows.ppm",
+            b"P3\n2 2\n255\n# first row\n255 0 0 0 255 0\n# second row\n0 0 255 255 255 255"
+                .to_vec(),
+        ),
+        ("palette.png", palette_png()),
+        ("deep.PNG", encoded(DynamicImage::from(colour.clone()).into_rgb16(), ImageFormat::Png)),
+        ("misnamed.jpg", encoded(colour, ImageFormat::Png)),
+    ] {
+        assert_eq!(turned(name, &bytes, "90").into_rgb8().into_raw(), TURNED, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn grey_and_alpha_survive() {
+    let grey = image::GrayImage::from_raw(2, 1, vec![10, 200]).unwrap();
+    assert_eq!(
+        turned("grey.png", &encoded(grey, ImageFormat::Png), "-180").into_luma8().into_raw(),
+        [200, 10]
+    );
+    let alpha = RgbaImage::from_raw(2, 1, vec![1, 2, 3, 40, 5, 6, 7, 255]).unwrap();
+    assert_eq!(
+        turned("alpha.png", &encoded(alpha, ImageFormat::Png), "180").into_rgba8().into_raw(),
+        [5, 6, 7, 255, 1, 2, 3, 40]
+    );
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn a_jpeg_is_first_turned_as_its_exif_data_says() {
+    let left_is_white = RgbImage::from_fn(32, 16, |x, _| [if x < 16 { 255 } else { 0 }; 3].into());
+    let jpeg = encoded(left_is_white, ImageFormat::Jpeg);
+    let turn_clockwise =
+        b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let upright =
+        turned("PHOTO.JPG", &[&jpeg[..2], turn_clockwise, &jpeg[2..]].concat(), "0").into_luma8();
+    assert_eq!(upright.dimensions(), (16, 32));
+    assert!(upright[(8, 4)].0[0] > 240 && upright[(8, 28)].0[0] < 15);
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn each_format_is_written_and_a_file_can_be_turned_in_place() {
+    let scratch = Scratch::default();
+    let input = scratch.file("in.ppm", [b"P6\n2 2\n255\n", &PIXELS[..]].concat());
+    rotate(&input, &scratch.at("out.JPEG"), "90").exits(0);
+    assert_eq!(image::image_dimensions(scratch.at("out.JPEG")).unwrap(), (2, 2));
+
+    std::fs::set_permissions(&input, std::fs::Permissions::from_mode(0o640)).unwrap();
+    let link = scratch.link("link.ppm", &input);
+    rotate(&link, &link, "90").exits(0);
+    let written = std::fs::read(&input).unwrap();
+    assert!(written.starts_with(b"P6") && written.ends_with(&TURNED) && link.is_symlink());
+    assert_eq!(input.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn a_failed_run_leaves_the_output_as_it_was() {
+    let scratch = Scratch::default();
+    let wide = [b"P6\n70000 1\n255\n", &[7; 210_000][..]].concat();
+    for (name, contents, degrees, cause) in [
+        ("short.ppm", &b"P6\n2 2\n255\nabc"[..], "30", "cannot read"),
+        ("huge.ppm", b"P6\n900000 900000\n255\n", "30", "the device's memory"),
+        ("good.ppm", b"P6\n1 1\n255\nabc", "nan", "finite"),
+        ("good.gif", b"P6\n1 1\n255\nabc", "30", ".ppm, .png or .jpg"),
+        ("too wide for.jpg", &wide, "0", "cannot write"),
+    ] {
+        let file = scratch.file(name, contents);
+        assert_has(rotate(&file, &file, degrees).exits(1).stderr, &[cause]);
+        assert_eq!(std::fs::read(file).unwrap(), contents);
+    }
+    assert_eq!(scratch.path().read_dir().unwrap().count(), 5, "a draft was left behind");
+}

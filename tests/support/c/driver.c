@@ -1,0 +1,198 @@
+/* A driver that real loaders accept, with one device that runs the two smoke kernels as plain C.
+ *
+ *   -DNAME="…" -DPLATFORM="…"   the names          -DCPU           it is no GPU
+ *   -DCRASH, -DHANG             when asked for platforms; a hang also leaves a process of its own
+ *   -DNO_DEVICE                 it has none        -DENABLED_BY="VARIABLE"   none unless that is set
+ *   -DWRONG_SUM                 one sum is off     -DCRASH_IN_KERNEL, -DBUILD_FAILS
+ *   -DDEPENDENT                 it calls dependency(), from another library
+ */
+#define CL_TARGET_OPENCL_VERSION 120
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#include <CL/cl_icd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifndef NAME
+#define NAME "Test GPU"
+#endif
+#ifndef PLATFORM
+#define PLATFORM "Test platform"
+#endif
+
+typedef struct {
+    const cl_icd_dispatch *dispatch;
+    char *bytes;
+    cl_long arguments[8];
+} Object;
+
+static const cl_icd_dispatch table;
+static Object platform = {&table}, device = {&table};
+
+static Object *object(size_t bytes, cl_int *status) {
+    Object *made = calloc(1, sizeof *made);
+    *made = (Object){&table, malloc(bytes)};
+    if (status) *status = CL_SUCCESS;
+    return made;
+}
+
+static cl_int answer(const void *from, size_t length, void *value, size_t *size) {
+    if (value) memcpy(value, from, length);
+    if (size) *size = length;
+    return CL_SUCCESS;
+}
+#define TEXT_ANSWER(text) answer(text, sizeof text, value, size)
+#define NUMBER(number) answer(&(cl_ulong){number}, room, value, size)
+
+static cl_int platform_ids(cl_uint room, Object **platforms, cl_uint *count) {
+#ifdef CRASH
+    fputs("last words\n", stderr);
+    *(volatile int *)0 = 0;
+#endif
+#ifdef HANG
+    fork();
+    for (;;) sleep(1);
+#endif
+#ifdef DEPENDENT
+    extern void dependency(void);
+    dependency();
+#endif
+    if (platforms) *platforms = &platform;
+    if (count) *count = 1;
+    return CL_SUCCESS;
+}
+
+static cl_int platform_info(Object *self, cl_uint key, size_t room, void *value, size_t *size) {
+    return key == CL_PLATFORM_NAME         ? TEXT_ANSWER(PLATFORM)
+           : key == CL_PLATFORM_EXTENSIONS ? TEXT_ANSWER("cl_khr_icd")
+           : key == CL_PLATFORM_VERSION    ? TEXT_ANSWER("OpenCL 1.2 test")
+                                           : TEXT_ANSWER("TEST");
+}
+
+#ifdef CPU
+#define KIND CL_DEVICE_TYPE_CPU
+#else
+#define KIND CL_DEVICE_TYPE_GPU
+#endif
+
+static cl_int device_ids(Object *self, cl_device_type kinds, cl_uint room, Object **devices, cl_uint *count) {
+#ifdef NO_DEVICE
+    kinds = 0;
+#endif
+#ifdef ENABLED_BY
+    if (!getenv(ENABLED_BY)) kinds = 0;
+#endif
+    if (count) *count = (kinds & KIND) != 0;
+    if (devices) *devices = &device;
+    return kinds & KIND ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+}
+
+static cl_int device_info(Object *self, cl_uint key, size_t room, void *value, size_t *size) {
+    switch (key) {
+    case CL_DEVICE_NAME: return TEXT_ANSWER(NAME);
+    case CL_DEVICE_VERSION: return TEXT_ANSWER("OpenCL 1.2 test");
+    case CL_DRIVER_VERSION: return TEXT_ANSWER("7.7");
+    case CL_DEVICE_TYPE: return NUMBER(KIND);
+    case CL_DEVICE_VENDOR_ID: return NUMBER(0x10de);
+    case CL_DEVICE_IMAGE_SUPPORT: return NUMBER(0);
+    default: return NUMBER(1 << 30);
+    }
+}
+
+static cl_int succeed() { return CL_SUCCESS; }
+static Object *context(void *a, cl_uint b, void *c, void *d, void *e, cl_int *status) { return object(0, status); }
+static Object *queue(void *a, void *b, cl_ulong c, cl_int *status) { return object(0, status); }
+static Object *buffer(void *a, cl_ulong b, size_t bytes, void *c, cl_int *status) { return object(bytes, status); }
+static Object *program(void *a, cl_uint b, void *c, void *d, cl_int *status) { return object(0, status); }
+
+static cl_int build() {
+#ifdef BUILD_FAILS
+    return CL_BUILD_PROGRAM_FAILURE;
+#endif
+    return CL_SUCCESS;
+}
+
+static cl_int build_log(void *a, void *b, cl_uint key, size_t room, void *value, size_t *size) {
+    return TEXT_ANSWER("fatal error: cannot open gfx900.bc");
+}
+
+static Object *kernel(void *program, const char *name, cl_int *status) {
+    Object *made = object(strlen(name) + 1, status);
+    strcpy(made->bytes, name);
+    return made;
+}
+
+static cl_int set_argument(Object *kernel, cl_uint index, size_t bytes, const void *value) {
+    return answer(value, bytes, &kernel->arguments[index], NULL);
+}
+
+static cl_int write_buffer(void *queue, Object *to, cl_bool wait, size_t at, size_t bytes, const void *from) {
+    return answer(from, bytes, to->bytes + at, NULL);
+}
+
+static cl_int read_buffer(void *queue, Object *from, cl_bool wait, size_t at, size_t bytes, void *to) {
+    return answer(from->bytes + at, bytes, to, NULL);
+}
+
+static cl_int copy_buffer(void *queue, Object *from, Object *to, size_t a, size_t b, size_t bytes, cl_uint c, void *d,
+                          Object **event) {
+    *event = &device;
+    return answer(from->bytes, bytes, to->bytes, NULL);
+}
+
+#define BYTES(index) ((void *)((Object *)given[index])->bytes)
+
+static void add(const cl_long *given) {
+    float *a = BYTES(0), *b = BYTES(1), *sum = BYTES(2);
+    for (cl_long i = 0; i < given[3]; i++) sum[i] = a[i] + b[i];
+#ifdef WRONG_SUM
+    sum[given[3] - 1] += 1;
+#endif
+}
+
+static void rotate(const cl_long *given) {
+    unsigned char *source = BYTES(0), *result = BYTES(1);
+    cl_long width = given[2], height = given[3];
+    for (cl_long i = 0; i < width * height * 4; i++) {
+        cl_long x = i / 4 % width, y = i / 4 / width;
+        cl_long from_x = given[6] + x * given[4] - y * given[5], from_y = given[7] + x * given[5] + y * given[4];
+        double across = (cl_uint)from_x / 0x1p32, down = (cl_uint)from_y / 0x1p32, level = 0.5;
+        for (int corner = 0; corner < 4; corner++) {
+            cl_ulong column = (from_x >> 32) + corner % 2, row = (from_y >> 32) + corner / 2;
+            if (column < width && row < height)
+                level += source[(row * width + column) * 4 + i % 4] * (corner % 2 ? across : 1 - across) *
+                         (corner / 2 ? down : 1 - down);
+        }
+        result[i] = level;
+    }
+}
+
+static cl_int run(void *queue, Object *kernel, cl_uint a, void *b, void *c, void *d, cl_uint e, void *f, Object **event) {
+#ifdef CRASH_IN_KERNEL
+    abort();
+#endif
+    (strcmp(kernel->bytes, "vector_add") ? rotate : add)(kernel->arguments);
+    *event = &device;
+    return CL_SUCCESS;
+}
+
+static cl_int moment(void *event, cl_uint key, size_t room, void *value, size_t *size) { return NUMBER(key); }
+
+#define SLOT(name, function) .name = (void *)function
+static const cl_icd_dispatch table = {
+    SLOT(clGetPlatformInfo, platform_info), SLOT(clGetDeviceIDs, device_ids), SLOT(clGetDeviceInfo, device_info),
+    SLOT(clCreateContext, context), SLOT(clCreateCommandQueue, queue), SLOT(clCreateBuffer, buffer),
+    SLOT(clCreateProgramWithSource, program), SLOT(clBuildProgram, build), SLOT(clGetProgramBuildInfo, build_log),
+    SLOT(clCreateKernel, kernel), SLOT(clSetKernelArg, set_argument), SLOT(clEnqueueNDRangeKernel, run),
+    SLOT(clEnqueueWriteBuffer, write_buffer), SLOT(clEnqueueReadBuffer, read_buffer),
+    SLOT(clEnqueueCopyBuffer, copy_buffer), SLOT(clGetEventProfilingInfo, moment), SLOT(clWaitForEvents, succeed),
+    SLOT(clReleaseContext, succeed), SLOT(clReleaseCommandQueue, succeed), SLOT(clReleaseMemObject, succeed),
+    SLOT(clReleaseProgram, succeed), SLOT(clReleaseKernel, succeed), SLOT(clReleaseEvent, succeed),
+};
+
+void *clGetExtensionFunctionAddress(const char *name) {
+    return !strcmp(name, "clIcdGetPlatformIDsKHR") ? (void *)platform_ids
+           : !strcmp(name, "clGetPlatformInfo")    ? (void *)platform_info
+                                                   : NULL;
+}

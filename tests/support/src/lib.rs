@@ -1,0 +1,70 @@
+//! What the tests and the benchmark share: scratch folders, child processes, consumer crates, and
+//! libraries and drivers that are made to order.
+#![allow(missing_docs, clippy::disallowed_methods)]
+
+pub mod api;
+mod compile;
+mod fixture;
+pub mod forge;
+mod process;
+mod scratch;
+
+use std::path::{Path, PathBuf};
+
+pub use fixture::{Built, Fixture, host_triple, runner};
+pub use process::{Ran, Run, command};
+pub use scratch::Scratch;
+
+/// The top of the checkout.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
+}
+
+/// A file of a package that `cargo xtask` has unpacked.
+pub fn downloaded(path: &str) -> PathBuf {
+    let file = root().join("target/downloads").join(path);
+    assert!(file.exists(), "{file:?} is missing: run the tests through `cargo xtask`");
+    file
+}
+
+/// NVIDIA's build of Khronos' loader.
+pub fn khronos_loader() -> PathBuf {
+    downloaded("nvidia-linux/nvidia/cuda_opencl/lib/libOpenCL.so.1")
+}
+
+/// NVIDIA's `lib/x64`, `lib/Win32` and `include`.
+pub fn nvidia_windows_sdk() -> PathBuf {
+    downloaded("nvidia-windows/nvidia/cuda_opencl")
+}
+
+/// Debian's loader.
+pub fn ocl_icd() -> PathBuf {
+    format!("/usr/lib/{}-linux-gnu/libOpenCL.so.1", std::env::consts::ARCH).into()
+}
+
+/// Asserts that the text holds each part.
+#[track_caller]
+pub fn assert_has(text: impl ToString, parts: &[&str]) {
+    let text = text.to_string();
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+/// The symbols that an archive refers to and does not define, by way of `nm` or `llvm-nm`.
+pub fn left_undefined(nm: &str, archive: &Path) -> Vec<String> {
+    let symbols = |which| {
+        let listed = command(nm).args(["-j", which]).arg(archive).ok();
+        listed
+            .lines()
+            .filter(|line| !line.ends_with(':'))
+            .map(str::to_owned)
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    let (undefined, defined) = (symbols("--undefined-only"), symbols("--defined-only"));
+    undefined
+        .difference(&defined)
+        .filter(|name| !["", "_GLOBAL_OFFSET_TABLE_"].contains(&name.as_str()))
+        .cloned()
+        .collect()
+}

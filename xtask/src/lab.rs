@@ -1,0 +1,42 @@
+//! Sets up the lab of foreign toolchains, and runs the tests that need it.
+
+use crate::install;
+use crate::shell::{self, Outcome, command, output};
+
+/// Never add pocl-opencl-icd:i386: it removes gcc, binutils and the 64-bit PoCL.
+const PACKAGES: &[&str] = &[
+    "wine",
+    "wine64",
+    "wine32:i386",
+    "llvm",
+    "clang",
+    "gcc-mingw-w64-x86-64",
+    "gcc-mingw-w64-i686",
+    "qemu-user",
+    "gcc-aarch64-linux-gnu",
+    "libc6-dev-arm64-cross",
+];
+
+/// One Wine server serves all tests. Its services must not inherit a test's pipes, which they would hold open.
+const SESSION: &str = r#"
+    . "$0/env"
+    trap 'wineserver -k' EXIT
+    wineserver -p </dev/null >/dev/null 2>&1
+    wineboot </dev/null >/dev/null 2>&1
+    cargo test --all-features --test lab -- "$@""#;
+
+pub fn run(filters: &[String]) -> Outcome {
+    if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        return Err("the lab needs Debian 12 on x86-64".into());
+    }
+    install::for_tests()?;
+    install::packages(PACKAGES)?;
+    // For its build of Khronos' loader for Windows.
+    install::wheel("intel-windows", "intel-opencl-rt==2026.2.1", "win_amd64", "/OpenCL.dll")?;
+
+    let rustc = output("rustc -V").ok_or("rustc cannot be run")?;
+    let home = std::env::home_dir().ok_or("there is no home folder for the lab")?;
+    let lab = home.join(".cache/opencl-link-lab").join(rustc.split(' ').nth(1).unwrap_or_default());
+    shell::run(command("bash lab/setup").arg(&lab))?;
+    shell::run(command("bash -c").arg(SESSION).arg(&lab).args(filters))
+}

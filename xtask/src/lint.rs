@@ -1,0 +1,36 @@
+//! Formatting, lints and documentation for all code, and each feature set by itself.
+
+use crate::install;
+use crate::shell::{self, Outcome, cargo, command, output};
+
+pub fn run() -> Outcome {
+    // One fixture compiles C.
+    install::packages(&["opencl-c-headers"])?;
+    if output("cargo fmt --version").and(output("cargo clippy --version")).is_none() {
+        shell::run(&mut command("rustup component add rustfmt clippy"))?;
+    }
+    for workspace in [".", "benches", "build-fixtures", "fuzz"] {
+        shell::run(&mut cargo(&format!(
+            "fmt --all --check --manifest-path {workspace}/Cargo.toml"
+        )))?;
+    }
+    let host = testkit::host_triple();
+    for code in [
+        "--workspace --all-features --all-targets --test lab".to_owned(),
+        format!(
+            "--workspace --all-targets --manifest-path build-fixtures/Cargo.toml --target-dir target/fixtures --target {host}"
+        ),
+    ] {
+        shell::run(&mut cargo(&format!("clippy --locked {code} -- -D warnings")))?;
+    }
+    let fuzz = "clippy --manifest-path fuzz/Cargo.toml --target-dir target/fuzz -- -D warnings";
+    shell::run(cargo(fuzz).env("RUSTFLAGS", "--cfg fuzzing"))?;
+    for features in ["", "build", "runtime", "build,runtime", "cli"] {
+        for (tool, strictly) in [("check", ""), ("clippy", "-- -D warnings")] {
+            shell::run(&mut cargo(&format!(
+                "{tool} --locked --no-default-features --features={features} {strictly}"
+            )))?;
+        }
+    }
+    shell::run(cargo("doc --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
+}

@@ -1,0 +1,59 @@
+//! The project's chores: `cargo xtask demo | test | lab | lint | bench`.
+
+#[cfg(target_os = "linux")]
+mod bench;
+mod install;
+mod lab;
+mod lint;
+mod shell;
+
+use std::process::ExitCode;
+
+use shell::{Outcome, cargo, run};
+
+const USAGE: &str = "\
+usage: cargo xtask TASK [ARGUMENTS]
+
+  demo    build a consumer, run a kernel through it, then run the examples
+  test    every test of this machine; ARGUMENTS go to the test programs
+  lab     the tests for foreign targets and machines; likewise
+  lint    formatting, lints, documentation and each feature set
+  bench   measure the probe, the calls and the kernels beside their baselines; see docs/performance.md";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let outcome = match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("demo", [])) => demo(),
+        Some(("test", filters)) => test(filters),
+        Some(("lab", filters)) => lab::run(filters),
+        Some(("lint", [])) => lint::run(),
+        #[cfg(target_os = "linux")]
+        Some(("bench", parts)) => bench::run(parts),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn demo() -> Outcome {
+    install::packages(install::DRIVER)?;
+    run(&mut cargo("run --manifest-path build-fixtures/Cargo.toml --package extern-add"))?;
+    for example in ["devices", "vector_add", "image_rotate"] {
+        run(&mut cargo(&format!("run --example {example}")))?;
+    }
+    Ok(())
+}
+
+fn test(filters: &[String]) -> Outcome {
+    install::for_tests()?;
+    // The tests that need a driver are marked as ignored, so that plain `cargo test` passes anywhere.
+    run(cargo("test --all-features --no-fail-fast -- --include-ignored").args(filters))
+}

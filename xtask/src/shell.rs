@@ -1,0 +1,37 @@
+//! Runs commands in the checkout, showing each first.
+
+use std::process::{Command, Stdio};
+
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// A command line whose words have no spaces.
+pub fn command(line: &str) -> Command {
+    let mut words = line.split_whitespace();
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words).current_dir(testkit::root());
+    command
+}
+
+pub fn cargo(arguments: &str) -> Command {
+    command(&format!("cargo {arguments}"))
+}
+
+pub fn shown(command: &Command) -> String {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    Vec::from_iter(words.map(|word| word.to_string_lossy())).join(" ")
+}
+
+pub fn run(command: &mut Command) -> Outcome {
+    eprintln!("\n$ {}", shown(command));
+    match command.status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("`{}` failed ({status})", shown(command)).into()),
+        Err(error) => Err(format!("`{}` cannot be run: {error}", shown(command)).into()),
+    }
+}
+
+/// The output of a command that succeeds.
+pub fn output(line: &str) -> Option<String> {
+    let output = command(line).stderr(Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
