@@ -15,7 +15,8 @@ use opencl_link::smoke::Picture;
 /// Knows the format by the contents, and turns the picture as its EXIF data says.
 pub fn read(path: &Path, device: &Device) -> Result<Picture, String> {
     let decode = || -> Result<Picture, Box<dyn Error>> {
-        let mut reader = ImageReader::new(Cursor::new(without_comments(fs::read(path)?))).with_guessed_format()?;
+        let mut reader = ImageReader::new(Cursor::new(without_comments(fs::read(path)?)))
+            .with_guessed_format()?;
         reader.no_limits();
         let mut decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();

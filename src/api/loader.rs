@@ -60,20 +60,48 @@ pub const NAMES: &[&str] = if cfg!(windows) {
 };
 
 /// Whether the program has rights that its caller lacks, so that the caller must not choose its code.
+pub use self::rights::is_privileged;
+
 #[cfg(any(target_os = "linux", target_os = "android"))]
-pub fn is_privileged() -> bool {
+mod rights {
     use core::ffi::c_ulong;
+
     const AT_SECURE: c_ulong = 23;
-    // SAFETY: `getauxval` has this signature and takes any value.
+
+    // SAFETY: it has this signature, and takes any value.
     unsafe extern "C" {
         safe fn getauxval(key: c_ulong) -> c_ulong;
     }
-    getauxval(AT_SECURE) != 0
+
+    pub fn is_privileged() -> bool {
+        getauxval(AT_SECURE) != 0
+    }
 }
 
-/// Whether the program has rights that its caller lacks, so that the caller must not choose its code.
-#[cfg(all(unix, not(any(target_os = "linux", target_os = "android"))))]
-pub fn is_privileged() -> bool {
+#[cfg(target_vendor = "apple")]
+mod rights {
+    const RTLD_DEFAULT: isize = -2;
+
+    unsafe extern "C" {
+        fn dlsym(library: *mut u8, name: *const u8) -> *mut u8;
+    }
+
+    /// Looked up, so that a pared-down SDK that links Rust's own library links this too.
+    pub fn is_privileged() -> bool {
+        type Question = Option<extern "C" fn() -> i32>;
+        // SAFETY: the name ends in a zero, null is `None`, and `issetugid` has this signature.
+        let issetugid = unsafe {
+            core::mem::transmute::<*mut u8, Question>(dlsym(
+                RTLD_DEFAULT as _,
+                c"issetugid".as_ptr().cast(),
+            ))
+        };
+        issetugid.is_none_or(|issetugid| issetugid() != 0)
+    }
+}
+
+#[cfg(all(unix, not(any(target_os = "linux", target_os = "android", target_vendor = "apple"))))]
+mod rights {
     // SAFETY: these take nothing and cannot fail.
     unsafe extern "C" {
         #[cfg(not(any(target_os = "haiku", target_os = "hurd", target_os = "nto")))]
@@ -83,15 +111,19 @@ pub fn is_privileged() -> bool {
         safe fn getgid() -> u32;
         safe fn getegid() -> u32;
     }
-    #[cfg(not(any(target_os = "haiku", target_os = "hurd", target_os = "nto")))]
-    if issetugid() != 0 {
-        return true;
+
+    pub fn is_privileged() -> bool {
+        #[cfg(not(any(target_os = "haiku", target_os = "hurd", target_os = "nto")))]
+        if issetugid() != 0 {
+            return true;
+        }
+        getuid() != geteuid() || getgid() != getegid()
     }
-    getuid() != geteuid() || getgid() != getegid()
 }
 
-/// Only Unix has setuid programs.
 #[cfg(not(unix))]
-pub fn is_privileged() -> bool {
-    false
+mod rights {
+    pub fn is_privileged() -> bool {
+        false
+    }
 }

@@ -47,6 +47,7 @@ pub fn like_pkg_config(flag: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    #[cfg(unix)]
     use proptest::prelude::*;
 
     #[test]

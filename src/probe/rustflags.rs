@@ -79,12 +79,11 @@ impl Rustflags {
     /// The folders of `-L`.
     pub fn library_folders(&self) -> Vec<PathBuf> {
         let mut folders = Vec::new();
-        for flag in &self.0 {
-            match flag.strip_prefix("-L").map(|value| (value, value.split_once('='))) {
-                Some((_, Some(("native" | "all", folder))) | (folder, None)) => {
-                    folders.push(folder.into());
-                }
-                _ => {}
+        for value in self.0.iter().filter_map(|flag| flag.strip_prefix("-L")) {
+            match value.split_once('=') {
+                Some(("native" | "all", folder)) => folders.push(folder.into()),
+                Some(("crate" | "dependency" | "framework", _)) => {}
+                _ => folders.push(value.into()),
             }
         }
         folders

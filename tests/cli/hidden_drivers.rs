@@ -206,3 +206,14 @@ fn a_wrong_loader_path_and_a_wrong_build_setting_are_found() {
     clinic.set("OPENCL_LIB_DIR", "/no/sdk");
     assert_eq!(clinic.doctor().finding("build-fails", &["/no/sdk"])["fix"], "unset OPENCL_LIB_DIR");
 }
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn cygwins_loader_is_told_that_the_gpu_is_behind_windows() {
+    // Cygwin's loader is ocl-icd under this name.
+    let mut clinic = Clinic::ocl_icd().with_pocl();
+    clinic.set("OPENCL_DYLIB_PATH", clinic.files.copy("cygOpenCL-1.dll", testkit::ocl_icd()));
+    let seen = clinic.doctor();
+    let finding = seen.finding("cygwin-loader", &["cygOpenCL-1.dll", "Windows' OpenCL.dll"]);
+    assert!(seen.has_device(POCL) && finding["fix"] == "unset OPENCL_DYLIB_PATH");
+}

@@ -197,5 +197,5 @@ fn a_read_only_tree_with_spaces_and_accents_builds_the_same_stand_in() {
 fn the_stand_in_refers_to_nothing_but_the_systems_functions() {
     let built = Fixture::new("extern-add").mode("runtime").build();
     let needed = testkit::left_undefined("nm", &built.file("lib/libOpenCL.a"));
-    assert_eq!(needed, ["dlerror", "dlopen", "dlsym", "getauxval", "getenv", "usleep", "write"]);
+    assert_eq!(needed, ["dlerror", "dlopen", "dlsym", "getauxval", "getenv", "poll", "write"]);
 }

@@ -17,6 +17,7 @@ pub fn run() -> Outcome {
     let host = testkit::host_triple();
     for code in [
         "--workspace --all-features --all-targets --test lab".to_owned(),
+        "--workspace --manifest-path benches/Cargo.toml --target-dir target/fixtures".to_owned(),
         format!(
             "--workspace --all-targets --manifest-path build-fixtures/Cargo.toml --target-dir target/fixtures --target {host}"
         ),

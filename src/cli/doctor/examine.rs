@@ -52,6 +52,21 @@ impl Driver {
 }
 
 impl Machine {
+    /// Before any driver has been looked at.
+    pub fn new(host: &Host, build: Result<Library, Error>, loader: Result<Loader, String>) -> Self {
+        Self {
+            build,
+            loader,
+            other_loaders: Vec::new(),
+            variables: Variables::of(host),
+            vendors: Vendors::Nothing,
+            drivers: Vec::new(),
+            blank: Vec::new(),
+            through_loader: Seen::default(),
+            gpus: hardware::gpus(host),
+        }
+    }
+
     /// The devices that a program gets, or would if no driver took it down.
     pub fn devices(&self) -> Vec<&DeviceFacts> {
         let registered = self.drivers.iter().filter(|driver| driver.is_read());
@@ -78,22 +93,13 @@ pub fn machine(host: &Host, timeout: Duration, progress: &dyn Fn(String)) -> Mac
         let build = Config::new().resolve_on(host);
         (identity.join().unwrap_or_default(), build)
     });
-    let mut machine = Machine {
-        build,
-        loader: match identity {
-            Seen { opened: true, file, .. } => Ok(Loader::at(file.unwrap_or_default().as_ref())),
-            Seen { error, ending, .. } => {
-                Err(error.unwrap_or_else(|| format!("loading the OpenCL loader {ending}")))
-            }
-        },
-        other_loaders: Vec::new(),
-        variables: Variables::of(host),
-        vendors: Vendors::Nothing,
-        drivers: Vec::new(),
-        blank: Vec::new(),
-        through_loader: Seen::default(),
-        gpus: hardware::gpus(host),
+    let loader = match identity {
+        Seen { opened: true, file, .. } => Ok(Loader::at(file.unwrap_or_default().as_ref())),
+        Seen { error, ending, .. } => {
+            Err(error.unwrap_or_else(|| format!("loading the OpenCL loader {ending}")))
+        }
     };
+    let mut machine = Machine::new(host, build, loader);
     let disk = host.machine.as_ref().map(|target| Disk { host, target });
     if let Some(disk) = &disk {
         machine.other_loaders = other_loaders(disk, &machine);

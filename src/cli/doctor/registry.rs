@@ -8,12 +8,7 @@ use winreg::enums::HKEY_LOCAL_MACHINE;
 
 use super::registrations::{Origin, Registration, Standing};
 
-/// A 32-bit program is sent to this key's twin, so the fixes must name that.
-pub const VENDORS_KEY: &str = if cfg!(target_pointer_width = "32") {
-    r"SOFTWARE\WOW6432Node\Khronos\OpenCL\Vendors"
-} else {
-    r"SOFTWARE\Khronos\OpenCL\Vendors"
-};
+const VENDORS_KEY: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
 
 /// Display adapters, and their software components.
 const DEVICE_CLASSES: [&str; 2] = [
@@ -40,10 +35,7 @@ pub fn registrations() -> Vec<Registration> {
             }
         }
     }
-    let vendors = machine
-        .open_subkey(VENDORS_KEY)
-        .or_else(|_| machine.open_subkey(r"SOFTWARE\Khronos\OpenCL\Vendors"));
-    if let Ok(vendors) = vendors {
+    if let Ok(vendors) = machine.open_subkey(VENDORS_KEY) {
         for (library, _) in vendors.enum_values().flatten() {
             let standing = match vendors.get_value::<u32, _>(&library) {
                 Ok(0) => Standing::Read,

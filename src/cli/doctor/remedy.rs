@@ -109,12 +109,16 @@ impl Step {
     }
 
     fn for_windows(&self) -> String {
+        // 32-bit and 64-bit programs each see keys of their own.
+        let view = usize::BITS;
         let command = match self {
             Self::Registry { key, name, number } => quote::windows(name).map(|name| match number {
                 Some(number) => {
-                    format!(r#"reg add "HKLM\{key}" /v {name} /t REG_DWORD /d {number} /f"#)
+                    format!(
+                        r#"reg add "HKLM\{key}" /v {name} /t REG_DWORD /d {number} /f /reg:{view}"#
+                    )
                 }
-                None => format!(r#"reg delete "HKLM\{key}" /v {name} /f"#),
+                None => format!(r#"reg delete "HKLM\{key}" /v {name} /f /reg:{view}"#),
             }),
             Self::Set(name, value) => quote::windows(format!("{name}={}", value.display()))
                 .map(|pair| format!("set {pair}")),

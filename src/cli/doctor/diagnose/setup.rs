@@ -131,3 +131,28 @@ fn loader_fails(host: &Host, machine: &Machine, loader: &Loader) -> Option<Findi
             .proven_by(Proof::Devices(machine.devices().into_iter().cloned().collect()))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use testkit::forge::{Machine::X64, long_import};
+    use testkit::{Scratch, api};
+
+    use super::*;
+
+    #[test]
+    fn a_build_on_cygwins_loader_is_pointed_to_runtime_mode() {
+        let disk = Scratch::default();
+        disk.file(
+            "usr/lib/libOpenCL.dll.a",
+            long_import(X64, CYGWIN_LOADER, &api::names("2.2"), true),
+        );
+        let host = Host::simulated(disk.path(), vec![("HOST".into(), "x86_64-pc-cygwin".into())]);
+        let build = crate::Config::new().mode(crate::Mode::Link).resolve_on(&host);
+        let machine =
+            Machine::new(&host, build, Ok(Loader::from_bytes("OpenCL.dll".as_ref(), &[])));
+
+        let [finding] = &findings(&host, &machine)[..] else { panic!("expected one finding") };
+        assert_eq!(finding.code, Code::CygwinLoader);
+        assert_eq!(finding.fix, [Step::Set("OPENCL_LINK_MODE", "runtime".into())]);
+    }
+}

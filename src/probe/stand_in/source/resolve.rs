@@ -68,10 +68,11 @@ impl Slot {
         if self.is_absent.load(Relaxed) {
             return false;
         }
-        let library = library();
-        // SAFETY: the library is open for good, and the caller vouches for the name.
-        let address =
-            if library.is_null() { library } else { unsafe { system::find(library, name) } };
+        let address = match library() {
+            none if none.is_null() => none,
+            // SAFETY: the library is open for good, and the caller vouches for the name.
+            library => unsafe { system::find(library, name) },
+        };
         if address.is_null() {
             self.is_absent.store(true, Relaxed);
         } else {

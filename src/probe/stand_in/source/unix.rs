@@ -4,14 +4,13 @@ use super::resolve::Text;
 
 pub type Unit = u8;
 
-// SAFETY: these are POSIX's signatures, and `usleep` takes any value.
 unsafe extern "C" {
     fn dlopen(name: *const u8, flags: i32) -> *mut u8;
     fn dlsym(library: *mut u8, name: *const u8) -> *mut u8;
     fn dlerror() -> *const u8;
     fn getenv(name: *const u8) -> *const u8;
     fn write(file: i32, bytes: *const u8, count: usize) -> isize;
-    safe fn usleep(microseconds: u32) -> i32;
+    fn poll(files: *mut u8, count: usize, milliseconds: i32) -> i32;
 }
 
 /// `RTLD_LAZY`, and `RTLD_LOCAL` where that is not the default.
@@ -83,5 +82,6 @@ pub fn write_error(byte: u8) {
 }
 
 pub fn sleep_a_millisecond() {
-    usleep(1000);
+    // SAFETY: with a count of zero, no memory is read.
+    unsafe { poll(core::ptr::null_mut(), 0, 1) };
 }

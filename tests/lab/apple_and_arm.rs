@@ -1,0 +1,111 @@
+//! macOS, which is only linked, and ARM Linux, which runs under qemu.
+
+use testkit::{Built, Run, Scratch, assert_has, command};
+
+use crate::*;
+
+const FRAMEWORK: &str = "/System/Library/Frameworks/OpenCL.framework";
+
+fn loads(built: &Built) -> String {
+    command("llvm-objdump").args(["--macho", "--dylibs-used"]).arg(built.path()).ok()
+}
+
+#[test]
+fn macos_links_the_framework() {
+    for package in ["extern-add", "on-cl-sys", "c-devices"] {
+        let built = fixture(package, MACOS).build();
+        assert_has(&built.directives, &["cargo:rustc-link-lib=framework=OpenCL\n"]);
+        assert_has(loads(&built), &[&format!("{FRAMEWORK}/Versions/A/OpenCL")]);
+    }
+    // With Khronos' headers in place of Apple's, too.
+    assert_has(
+        loads(
+            &fixture("c-devices", MACOS)
+                .env("OPENCL_INCLUDE_DIR", testkit::nvidia_windows_sdk().join("include"))
+                .build(),
+        ),
+        &[FRAMEWORK],
+    );
+}
+
+#[test]
+fn on_macos_the_stand_in_answers_to_the_framework_and_opens_it_without_looking_for_a_file() {
+    for package in ["on-cl-sys", "c-devices", "extern-add"] {
+        let built = fixture(package, MACOS).mode("runtime").build();
+        assert!(!loads(&built).contains("OpenCL"), "{package}");
+        assert_has(
+            String::from_utf8_lossy(&std::fs::read(built.path()).unwrap()),
+            &[&format!("{FRAMEWORK}/OpenCL")],
+        );
+        let needed = testkit::left_undefined("llvm-nm", &built.file("lib/OpenCL.framework/OpenCL"))
+            .join(" ");
+        assert_eq!(needed, "_dlerror _dlopen _dlsym _getenv _poll _write");
+    }
+}
+
+#[test]
+fn on_macos_a_loader_that_the_override_names_replaces_the_framework() {
+    let scratch = Scratch::default();
+    let (source, name) =
+        (scratch.file("loader.c", empty_functions("3.0")), "/opt/lib/libOpenCL.1.dylib");
+    for processor in ["arm64", "x86_64"] {
+        let mut clang = command("clang");
+        clang.args([
+            "-target",
+            &format!("{processor}-apple-macos11"),
+            "-fuse-ld=lld",
+            "-nostdlib",
+            "-shared",
+            "-install_name",
+            name,
+        ]);
+        clang.arg(&source).arg("-o").arg(scratch.at(processor)).ok();
+    }
+    let lipo = format!("{}/llvm-lipo", command("llvm-config").arg("--bindir").ok().trim());
+    command(lipo)
+        .current_dir(scratch.path())
+        .args(["-create", "x86_64", "arm64", "-output", "libOpenCL.dylib"])
+        .ok();
+
+    let loaded = loads(&fixture("on-cl-sys", MACOS).env("OPENCL_LIB_DIR", scratch.path()).build());
+    assert!(loaded.contains(name) && !loaded.contains(FRAMEWORK), "{loaded}");
+    let refused = fixture("on-cl-sys", MACOS)
+        .env("OPENCL_LIB_DIR", scratch.at("x86_64"))
+        .cargo("build")
+        .exits(101);
+    assert_has(refused.stderr, &["is for x86_64; the target is aarch64"]);
+}
+
+#[test]
+fn arm_linux_gets_the_stand_in_and_not_the_hosts_library() {
+    let built = fixture("on-cl-sys", ARM).build();
+    assert!(!built.needs_opencl());
+    built.assert_no_platform(&[]);
+    let needed = testkit::left_undefined("llvm-nm", &built.file("lib/libOpenCL.a")).join(" ");
+    assert_eq!(needed, "dlerror dlopen dlsym getauxval getenv poll write");
+    assert_eq!(fixture("c-devices", ARM).build().program().ok(), "status -1001\n");
+}
+
+#[test]
+fn arm_linux_calls_a_loader_in_the_linkers_own_folders_and_through_the_stand_in() {
+    let scratch = Scratch::default();
+    let source = "int clGetPlatformIDs(int room, void *ids, int *count) { *count = 7; return 0; }\n"
+        .to_owned()
+        + &empty_functions("3.0").replace("clGetPlatformIDs", "unused");
+    let mut gcc = command("aarch64-linux-gnu-gcc");
+    gcc.args(["-shared", "-Wl,-soname,libOpenCL.so.1", "-o"]).arg(scratch.at("lib/libOpenCL.so.1"));
+    gcc.arg(scratch.file("loader.c", source)).ok();
+    let linker = scratch.script(
+        "gcc",
+        &format!("exec aarch64-linux-gnu-gcc -B{}/ \"$@\"", scratch.at("lib").display()),
+    );
+    for mode in ["link", "runtime"] {
+        let built = fixture("odd-calls", ARM)
+            .mode(mode)
+            .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", &linker)
+            .build();
+        assert_eq!(built.needs_opencl(), mode == "link");
+        let raced = built.program().arg("race").env("LD_LIBRARY_PATH", scratch.at("lib")).ok();
+        assert_eq!(raced, "64 threads saw [7]\n");
+    }
+}

@@ -1,0 +1,39 @@
+//! Foreign targets with real linkers, run under Wine and qemu; and this machine with parts taken away.
+//! `cargo xtask lab` sets it all up.
+
+mod apple_and_arm;
+mod machines;
+mod toolchains;
+mod windows;
+mod windows_host;
+
+use std::path::PathBuf;
+
+use testkit::Fixture;
+
+const MSVC: &str = "x86_64-pc-windows-msvc";
+const MINGW: &str = "x86_64-pc-windows-gnu";
+const MINGW_32: &str = "i686-pc-windows-gnu";
+const CYGWIN: &str = "x86_64-pc-cygwin";
+const MACOS: &str = "aarch64-apple-darwin";
+const ARM: &str = "aarch64-unknown-linux-gnu";
+
+const OPENCL_LINK: &str = env!("CARGO_BIN_EXE_opencl-link");
+
+#[allow(clippy::disallowed_methods)]
+fn lab(relative: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("OPENCL_LAB").expect("run these tests with `cargo xtask lab`"))
+        .join(relative)
+}
+
+fn fixture(package: &str, target: &str) -> Fixture {
+    Fixture::new(package).target(target)
+}
+
+/// C that defines each function of a version to do nothing.
+fn empty_functions(version: &str) -> String {
+    testkit::api::names(version)
+        .iter()
+        .map(|name| format!("int {name}() {{ return -30; }}\n"))
+        .collect()
+}

@@ -1,0 +1,50 @@
+//! The crate's own source, for other systems and with the oldest Rust.
+
+use testkit::{Run, command, root};
+
+use crate::*;
+
+#[test]
+fn the_oldest_rust_builds_the_crate_and_the_stand_in_still_wins() {
+    let path = format!("{}:/usr/bin:/bin", lab("oldest-rust/bin").display());
+    let with_oldest = |program: &str| {
+        let mut command = command(lab("oldest-rust/bin").join(program));
+        command
+            .env("PATH", &path)
+            .env_remove("RUSTC")
+            .env("CARGO_TARGET_DIR", root().join("target/oldest"));
+        command
+    };
+    assert!(
+        with_oldest("rustc")
+            .arg("-V")
+            .ok()
+            .starts_with(concat!("rustc ", env!("CARGO_PKG_RUST_VERSION")))
+    );
+    with_oldest("cargo").current_dir(root()).args(["check", "--locked", "--all-features"]).ok();
+
+    let fixture = Fixture::new("siblings")
+        .env("PATH", &path)
+        .env("RUSTC", "rustc")
+        .env("SIBLING_B_MODE", "runtime");
+    let built = fixture.env("CARGO_TARGET_DIR", root().join("target/oldest")).build();
+    assert!(!built.needs_opencl());
+    built.assert_adds();
+}
+
+#[test]
+fn the_code_for_other_systems_passes_the_lints() {
+    for target in [MINGW, MACOS, CYGWIN] {
+        let mut cargo = command("cargo");
+        cargo.current_dir(root()).args([
+            "clippy",
+            "--locked",
+            "--all-features",
+            "--target",
+            target,
+        ]);
+        // With its tests, the library also holds the stand-in's source.
+        cargo.args(if target == CYGWIN { &["--lib"][..] } else { &["--lib", "--profile", "test"] });
+        cargo.args(["--", "-D", "warnings"]).ok();
+    }
+}
