@@ -40,7 +40,8 @@ fn a_machine_with_only_a_cpu_is_healthy_and_is_told_so_on_one_screen() {
             ],
         );
         assert!(text.lines().count() < 20);
-        assert_eq!(text.contains("also installed: /"), clinic.is_khronos || text.contains("cuda"));
+        let others = seen.0["other_loaders"].as_array().unwrap();
+        assert!(!clinic.is_khronos || others.iter().any(|other| other["kind"] == "ocl-icd"));
     }
 }
 

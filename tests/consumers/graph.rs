@@ -86,7 +86,11 @@ fn an_older_version_of_this_crate_in_the_graph_hides_no_newer_function() {
     for (a, b) in [("link", "link"), ("link", "runtime"), ("runtime", "link")] {
         check(a, b);
     }
-    // Now the old version lacks a function that the other sibling calls.
-    scratch.edit("old/src/api/table.rs", "clGetPlatformInfo(", "clGetPlatformFacts(");
+    // Now the old version lacks the newest function, and the other sibling uses it.
+    scratch.edit("old/src/api/table.rs", "clGetKernelSuggestedLocalWorkSize(", "clSomethingElse(");
+    let newest = "unsafe extern \"system\" { fn clGetKernelSuggestedLocalWorkSize(); }
+        pub fn has_platform() -> bool {
+            std::hint::black_box(clGetKernelSuggestedLocalWorkSize as *const ());";
+    scratch.edit("fixtures/sibling-b/src/lib.rs", "pub fn has_platform() -> bool {", newest);
     check("runtime", "runtime");
 }

@@ -121,13 +121,12 @@ fn an_unchanged_stand_in_is_not_compiled_again() {
 fn a_function_that_the_loader_lacks_links_and_fails_as_that_function_fails() {
     let scratch = Scratch::default();
     let old = scratch.plain_loader("libOpenCL.so.1", "1.2", 1);
-    // A library of 1.2 cannot link this program, and one of 3.0 must not be assumed to be there.
-    let unlinked = Fixture::new("odd-calls").env("OPENCL_LIB_DIR", &old).cargo("build").exits(101);
-    assert_has(unlinked.stderr, &["clSVMAlloc"]);
-    let built = Fixture::new("odd-calls")
-        .env("OPENCL_ROOT", scratch.path())
-        .env("ODD_CALLS_MIN_VERSION", "3.1")
-        .build();
+    let with_old = || Fixture::new("odd-calls").env("OPENCL_LIB_DIR", &old);
+    assert_has(with_old().cargo("build").exits(101).stderr, &["clSVMAlloc"]);
+    let refused = with_old().env("ODD_CALLS_MIN_VERSION", "2.0").cargo("build").exits(101);
+    assert_has(refused.stderr, &["has OpenCL 1.2; at least 2.0 was asked for"]);
+
+    let built = with_old().mode("runtime").build();
     let calls = built.program().env("OPENCL_DYLIB_PATH", &old).arg("version-2").ok();
     assert_eq!(calls, "queue 0x0 status -59, code -59, memory 0x0\n".repeat(2));
 }

@@ -13,7 +13,7 @@ const TOOL: &str = "vcpkg";
 
 pub(super) fn search(sources: &mut Sources<'_>) {
     let host = sources.host;
-    let Some(root) = root(host, sources.target) else {
+    let Some(root) = root(sources) else {
         return;
     };
     for switch in ["VCPKGRS_DISABLE", "NO_VCPKG", "VCPKGRS_NO_OPENCL", "OPENCL_NO_VCPKG"] {
@@ -31,14 +31,20 @@ pub(super) fn search(sources: &mut Sources<'_>) {
     }
 }
 
-fn root(host: &Host, target: &Target) -> Option<PathBuf> {
+fn root(sources: &mut Sources<'_>) -> Option<PathBuf> {
+    let (host, target) = (sources.host, sources.target);
     let named = host.paths("VCPKG_ROOT").into_iter().find(|root| root.is_dir());
     if named.is_some() || !target.system.is_windows() || !host.runs_tools() {
         return named;
     }
     // `vcpkg integrate install` and cargo-vcpkg leave traces that the crate can follow.
     host.watch_variable("LOCALAPPDATA");
-    vcpkg::find_vcpkg_root(&vcpkg::Config::new()).ok()
+    let follow = || {
+        let root =
+            vcpkg::find_vcpkg_root(&vcpkg::Config::new()).map_err(|error| error.to_string())?;
+        Ok(Folders { libraries: vec![root], includes: Vec::new() })
+    };
+    sources.ask(TOOL, Box::new(follow))?.libraries.pop()
 }
 
 /// The triplets whose C runtime agrees with the target's, the preferred one first.

@@ -22,6 +22,11 @@ const FIXED: [&str; 13] = [
     "}\npub use self::system::Unit;\n}\n",
 ];
 
+/// Functions in one module, and so in one object file. Each file costs the compiler 4 ms, and a linker
+/// that drops no sections takes all of it. The groups must stay as they are, and never span API versions,
+/// or the archives of two releases would define a function twice in one link.
+const GROUP: usize = 6;
+
 pub(super) fn source(target: &Target, fallback: Option<&Path>) -> String {
     // A checkout with CRLF must give the same archive.
     let mut source = FIXED.concat().replace('\r', "");
@@ -34,8 +39,16 @@ pub(super) fn source(target: &Target, fallback: Option<&Path>) -> String {
     };
     source += &format!("const FALLBACK: &[source::Unit] = &{units:?};\n");
 
-    for function in FUNCTIONS {
-        source += &forward(target, function);
+    for version in FUNCTIONS.chunk_by(|a, b| a.since == b.since) {
+        for group in version.chunks(GROUP) {
+            source += &format!("mod with_{} {{\nuse crate::source::resolve::*;\n", group[0].name);
+            let mut names = Vec::new();
+            for function in group {
+                source += &forward(target, function);
+                names.push(function.name);
+            }
+            source += &format!("hide!(\"{}\");\n}}\n", names.join(", "));
+        }
     }
     source
 }

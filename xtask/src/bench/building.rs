@@ -43,20 +43,28 @@ pub fn clean_builds() -> Outcome {
     for part in ["Cargo.toml", "examples", "tests", "xtask"] {
         scratch.copy(format!("ours/{part}"), root().join(part));
     }
-    let [empty, consumer] = in_turns(
+    let consumer = |features: &str| {
+        scratch.copy(&copy, root().join("src/lib.rs"));
+        let tables =
+            format!("[build-dependencies]\nopencl-link = {{ path = \"../ours\"{features} }}");
+        build("consumer", &tables, Some("opencl_link::probe().unwrap();"), "shared")
+    };
+    let [empty, usual, build_only] = in_turns(
         3,
-        [&|| build("baseline", &same, Some(""), "shared"), &|| {
-            scratch.copy(&copy, root().join("src/lib.rs"));
-            build(
-                "consumer",
-                "[build-dependencies]\nopencl-link.path = \"../ours\"",
-                Some("opencl_link::probe().unwrap();"),
-                "shared",
-            )
+        [&|| build("baseline", &same, Some(""), "shared"), &|| consumer(""), &|| {
+            consumer(", default-features = false, features = [\"build\"]")
         }],
     );
-    let ours = baseline + consumer.cpu_seconds - empty.cpu_seconds;
+    let [ours, leaner] =
+        [usual, build_only].map(|cost| baseline + cost.cpu_seconds - empty.cpu_seconds);
     ratio("a consumer, against the same dependencies", ours, baseline, "CPU s", Some(1.15));
+    ratio(
+        "one with only the feature `build`, against those",
+        leaner,
+        baseline,
+        "CPU s",
+        Some(1.15),
+    );
 
     let clean = |name: &str, dependency: &str| {
         once(build(name, &format!("[dependencies]\n{dependency}"), None, &format!("{name}/target")))

@@ -35,11 +35,17 @@ pub fn run() -> Outcome {
 
     scratch.link("dev/libOpenCL.so", testkit::ocl_icd());
     let packaged = scratch.pkg_config(&scratch.at("dev"));
-    let [baseline, found, lone] = in_turns(
+    let packaged_baseline = || {
+        let mut script = with("with_pkg_config", "PKG_CONFIG_PATH", packaged.as_ref());
+        script.arg("must-find");
+        script
+    };
+    let [baseline, found, own_baseline, own] = in_turns(
         101,
         [
-            &|| with("with_pkg_config", "PKG_CONFIG_PATH", packaged.as_ref()),
+            &packaged_baseline,
             &|| with("with_probe", "PKG_CONFIG_PATH", packaged.as_ref()),
+            &|| script("with_pkg_config"),
             &|| script("with_probe"),
         ],
     );
@@ -51,9 +57,9 @@ pub fn run() -> Outcome {
         Some(2.0),
     );
     ratio(
-        "this machine's own library, against the same",
-        lone.milliseconds,
-        baseline.milliseconds,
+        "this machine as it is, against the same",
+        own.milliseconds,
+        own_baseline.milliseconds,
         "ms",
         Some(2.0),
     );

@@ -1,3 +1,7 @@
 fn main() {
-    pkg_config::probe_library("OpenCL").unwrap();
+    let found = pkg_config::probe_library("OpenCL");
+    // Without the argument the machine may well have no `OpenCL.pc`; asking still takes its time.
+    if std::env::args().any(|argument| argument == "must-find") {
+        found.unwrap();
+    }
 }

@@ -1,11 +1,8 @@
 //! One OpenCL function, as a jump through a slot that its first call fills.
 
-/// A module is an object file, so a program pays only for the functions that it calls.
 macro_rules! forward {
     ($name:ident($($argument:ident: $type:ty),*) -> $result:ty, $failure:expr $(, $import:literal)?) => {
-        mod $name {
-            use crate::source::resolve::*;
-
+        const _: () = {
             type Function = unsafe extern "system" fn($($type),*) -> $result;
 
             static SLOT: Slot = Slot::new(first as *mut u8);
@@ -30,16 +27,14 @@ macro_rules! forward {
                 #[unsafe(export_name = $import)]
                 pub static IMPORT: Function = $name;
             )?
-
-            hide!($name);
-        }
+        };
     };
 }
 
-/// Keeps a shared library that C code makes from the archive from exporting the function.
+/// Keeps a shared library that C code makes from the archive from exporting these functions.
 /// Rust has stable assembly for these processors only.
 macro_rules! hide {
-    ($name:ident) => {
+    ($names:literal) => {
         #[cfg(all(
             unix,
             not(any(target_vendor = "apple", target_os = "cygwin")),
@@ -54,6 +49,6 @@ macro_rules! hide {
                 target_arch = "s390x"
             )
         ))]
-        core::arch::global_asm!(concat!(".hidden ", stringify!($name)));
+        core::arch::global_asm!(concat!(".hidden ", $names));
     };
 }
