@@ -54,11 +54,7 @@ pub fn packages(wanted: &[&str]) -> Outcome {
         );
         return Ok(());
     }
-    let is_there = |package: &&str| {
-        output(&format!("dpkg-query -W -f ${{db:Status-Status}} {package}"))
-            .is_some_and(|s| s.starts_with("installed"))
-    };
-    let missing = Vec::from_iter(wanted.iter().copied().filter(|package| !is_there(package)));
+    let missing = Vec::from_iter(wanted.iter().copied().filter(|package| !is_installed(package)));
     if missing.is_empty() {
         return Ok(());
     }
@@ -81,6 +77,20 @@ pub fn packages(wanted: &[&str]) -> Outcome {
         }
     }
     steps.iter_mut().try_for_each(run)
+}
+
+/// Wine brings 32-bit twins of some packages, which do not count for them.
+fn is_installed(package: &str) -> bool {
+    let listed =
+        output(&format!("dpkg-query -W -f ${{db:Status-Status}}:${{Architecture}}, {package}"));
+    let counts = |architecture: &str| {
+        architecture != "i386" || package.ends_with(":i386") || cfg!(target_arch = "x86")
+    };
+    listed
+        .unwrap_or_default()
+        .split(',')
+        .filter_map(|entry| entry.strip_prefix("installed:"))
+        .any(counts)
 }
 
 /// Unpacks the files of a PyPI wheel whose names end in `ending` into `target/downloads/NAME`.
