@@ -15,12 +15,14 @@ kernel void rotate_image(read_only image2d_t source, global uchar4 *result, uint
     float2 along = (float2)(cosine, sine), across = (float2)(-sine, cosine);
     float2 from = offset.x * along + offset.y * across;
 
-    float4 pixels[4];
-    for (uint i = 0; i < 4; i++) {
-        float2 at = from + (float)(i % 2 * right) * along + (float)(i / 2 * down) * across;
-        // A read outside gives zero too, but costs more than one inside.
-        float2 outside = fabs(at) - centre;
-        pixels[i] = fmax(outside.x, outside.y) < 1 ? read_imagef(source, bilinear, centre + at) : 0;
+    float4 pixels[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+    // A read far outside gives zero too, but costs more than one inside.
+    float2 outside = fabs(from) - centre;
+    if (fmax(outside.x, outside.y) < right + down + 1) {
+        for (uint i = 0; i < 4; i++) {
+            float2 step = (float)(i % 2 * right) * along + (float)(i / 2 * down) * across;
+            pixels[i] = read_imagef(source, bilinear, centre + from + step);
+        }
     }
     for (uint i = 0; i < 4; i++) {
         uint column = x + i % 2 * right, row = y + i / 2 * down;

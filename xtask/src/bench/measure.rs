@@ -34,16 +34,18 @@ pub fn once(mut command: Command) -> Cost {
     }
 }
 
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 /// Medians. The commands take turns, so that a drift in the machine's speed hits all alike.
 pub fn in_turns<const N: usize>(rounds: usize, commands: [&dyn Fn() -> Command; N]) -> [Cost; N] {
     let costs =
         Vec::from_iter((0..=rounds).map(|_| commands.map(|command| once(command()))).skip(1));
     std::array::from_fn(|index| {
-        let median = |of: fn(&Cost) -> f64| {
-            let mut values = Vec::from_iter(costs.iter().map(|round| of(&round[index])));
-            values.sort_by(f64::total_cmp);
-            values[rounds / 2]
-        };
+        let median = |of: fn(&Cost) -> f64| median(costs.iter().map(|round| of(&round[index])));
         Cost {
             milliseconds: median(|c| c.milliseconds),
             cpu_seconds: median(|c| c.cpu_seconds),

@@ -2,7 +2,7 @@
 
 use testkit::{Run, Scratch, command, root};
 
-use super::measure::{built, in_turns, ratio};
+use super::measure::{built, in_turns, median, ratio};
 use crate::shell::{self, Outcome};
 
 pub fn calls() -> Outcome {
@@ -10,18 +10,16 @@ pub fn calls() -> Outcome {
     let programs = ["link", "runtime"]
         .map(|mode| scratch.copy(mode, built("calls", "release", mode).join("calls")));
     for threads in [1, std::thread::available_parallelism()?.get().max(2)] {
-        // The best of several processes, since where the code happens to lie matters at this scale.
-        let mut best = [[f64::MAX; 3]; 2];
-        for _ in 0..5 {
-            for (program, best) in programs.iter().zip(&mut best) {
-                for (time, best) in
-                    command(program).arg(threads.to_string()).ok().split_whitespace().zip(best)
-                {
-                    *best = best.min(time.parse()?);
-                }
-            }
-        }
-        let [[direct, runtime, cl3], [stand_in, ..]] = best;
+        // Several processes, since where the code happens to lie matters at this scale.
+        let [[runtime, direct, cl3], [_, stand_in, _]] = programs.each_ref().map(|program| {
+            let runs =
+                Vec::from_iter((0..15).map(|_| command(program).arg(threads.to_string()).ok()));
+            [0, 1, 2].map(|line| {
+                median(runs.iter().map(|run| run.lines().nth(line).unwrap().parse().unwrap()))
+            })
+        });
+        // Both programs have the call through `runtime`, which makes their figures comparable.
+        let [direct, stand_in, cl3] = [direct, stand_in, cl3].map(|multiple| multiple * runtime);
         for (way, time, goal) in [
             ("the stand-in", stand_in, Some(1.05)),
             ("`runtime`", runtime, Some(1.05)),

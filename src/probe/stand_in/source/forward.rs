@@ -5,21 +5,21 @@ macro_rules! forward {
         const _: () = {
             type Function = unsafe extern "system" fn($($type),*) -> $result;
 
-            static SLOT: Slot = Slot::new(first as *mut u8);
+            static SLOT: Slot = Slot::empty();
 
             #[unsafe(no_mangle)]
             pub unsafe extern "system" fn $name($($argument: $type),*) -> $result {
-                // SAFETY: the slot holds `first` or the loader's function of this name.
-                unsafe { transmute::<*mut u8, Function>(SLOT.get())($($argument),*) }
-            }
-
-            unsafe extern "system" fn first($($argument: $type),*) -> $result {
-                // SAFETY: the caller keeps OpenCL's rules, for the real function and for its failure.
+                // SAFETY: the name ends in a zero, the slot holds only the loader's function of that
+                // name, and the caller keeps OpenCL's rules, for that function and for its failure.
                 unsafe {
-                    match SLOT.fill(concat!(stringify!($name), "\0") as *const str as *const u8) {
-                        true => transmute::<*mut u8, Function>(SLOT.get())($($argument),*),
-                        false => $failure,
+                    let mut function = SLOT.get();
+                    if function as usize == 0 {
+                        function = SLOT.fill(concat!(stringify!($name), "\0") as *const str as _);
+                        if function as usize == 0 {
+                            return $failure;
+                        }
                     }
+                    transmute::<*mut u8, Function>(function)($($argument),*)
                 }
             }
 

@@ -50,35 +50,34 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub const fn new(first: *mut u8) -> Self {
-        Self { address: AtomicPtr::new(first), is_absent: AtomicBool::new(false) }
+    pub const fn empty() -> Self {
+        Self { address: AtomicPtr::new(null_mut()), is_absent: AtomicBool::new(false) }
     }
 
+    /// Null until it is filled.
     #[inline(always)]
     pub fn get(&self) -> *mut u8 {
         self.address.load(Acquire)
     }
 
-    /// Whether the slot now holds the loader's function.
+    /// The loader's function, or null if there is none.
     ///
     /// # Safety
     /// `name` ends in a zero.
+    #[cold]
     #[inline(never)]
-    pub unsafe fn fill(&self, name: *const u8) -> bool {
+    pub unsafe fn fill(&self, name: *const u8) -> *mut u8 {
         if self.is_absent.load(Relaxed) {
-            return false;
+            return null_mut();
         }
         let address = match library() {
             none if none.is_null() => none,
             // SAFETY: the library is open for good, and the caller vouches for the name.
             library => unsafe { system::find(library, name) },
         };
-        if address.is_null() {
-            self.is_absent.store(true, Relaxed);
-        } else {
-            self.address.store(address, Release);
-        }
-        !address.is_null()
+        self.is_absent.store(address.is_null(), Relaxed);
+        self.address.store(address, Release);
+        address
     }
 }
 
