@@ -18,9 +18,9 @@ pub fn compiler(library: &Library, target: &Target) -> Result<Vec<String>, Error
 pub fn linker(host: &Host, library: &mut Library, target: &Target) -> Result<Vec<String>, Error> {
     let framework = ["-framework".to_owned(), "OpenCL".to_owned()];
     let mut flags = match &library.link {
-        Link::SystemFramework => framework.into(),
+        Link::SystemFramework(_) => framework.into(),
         Link::File(fit) if fit.kind() == Kind::Framework && fit.path != fit.file => {
-            let folder = fit.path.parent().filter(|_| library.source() != "SDKROOT");
+            let folder = fit.path.parent();
             folder
                 .map(|folder| format!("-F{}", slashed(folder)))
                 .into_iter()

@@ -70,13 +70,17 @@ impl Search<'_> {
                 if min_version <= Version::V1_2
                     && !host.paths("SDKROOT").iter().any(|sdk| sdk.is_dir()) =>
             {
-                return Ok((Link::SystemFramework, from("system")));
+                return Ok((Link::SystemFramework(None), from("system")));
             }
             _ => self.discover(),
         }
         self.rejected.append(&mut self.sources.dead_ends);
-        if let Some(best) = self.best() {
-            return Ok(best);
+        match self.best() {
+            Some((fit, place)) if fit.is_system_framework() => {
+                return Ok((Link::SystemFramework(Some(fit.path)), place));
+            }
+            Some((fit, place)) => return Ok((Link::File(Box::new(fit)), place)),
+            None => {}
         }
         if mode == Mode::Link {
             return Err(Cause::NothingToLink {
@@ -108,8 +112,8 @@ impl Search<'_> {
                     self.fits.push((fit, place.clone()));
                 }
             }
-            if let Some(best) = self.best() {
-                return Ok(best);
+            if let Some((fit, place)) = self.best() {
+                return Ok((Link::File(Box::new(fit)), place));
             }
         }
         Err(Cause::UnfitOverride {
@@ -149,9 +153,7 @@ impl Search<'_> {
             }
         }
         // On macOS only the framework reaches the GPU, however new another loader is.
-        self.fits
-            .iter()
-            .any(|(fit, _)| fit.version >= Version::V3_0 || fit.kind() == Kind::Framework)
+        self.fits.iter().any(|(fit, _)| fit.version >= Version::V3_0 || fit.is_system_framework())
     }
 
     fn judge(&mut self, file: &Path) -> Option<Fit> {
@@ -201,7 +203,7 @@ impl Search<'_> {
     }
 
     /// The newest API wins, any whole 3.0 counting as newest; among equals, the first.
-    fn best(&mut self) -> Option<(Link, Place)> {
+    fn best(&mut self) -> Option<(Fit, Place)> {
         let rank = |fit: &Fit| fit.version.min(Version::V3_0);
         let newest = self.fits.iter().map(|(fit, _)| rank(fit)).max()?;
         let index = self.fits.iter().position(|(fit, _)| rank(fit) == newest)?;
@@ -214,7 +216,7 @@ impl Search<'_> {
             };
             self.reject(&fit.path, &reason);
         }
-        Some((Link::File(Box::new(best)), place))
+        Some((best, place))
     }
 
     fn reject(&mut self, path: &Path, reason: &Reason) {

@@ -182,6 +182,11 @@ impl Fit {
         }
     }
 
+    /// Whether it stands for the framework that every Mac has.
+    pub fn is_system_framework(&self) -> bool {
+        self.run_time_name().is_some_and(|name| name.starts_with("/System/Library/Frameworks/"))
+    }
+
     /// What a program that links it needs in order to start.
     pub fn run_time_name(&self) -> Option<&str> {
         self.binary.run_time_name.as_deref().filter(|_| self.binary.form != Form::Static)

@@ -41,8 +41,8 @@ impl fmt::Display for Kind {
 #[derive(Clone, Debug)]
 pub(crate) enum Link {
     File(Box<Fit>),
-    /// The framework of whichever SDK the linker uses.
-    SystemFramework,
+    /// The framework of whichever SDK the linker uses; with its path, if that SDK is known.
+    SystemFramework(Option<PathBuf>),
     /// `fallback` is a loader off the library path, to try after the system's names.
     StandIn {
         fallback: Option<PathBuf>,
@@ -58,7 +58,7 @@ impl Link {
             Self::StandIn { .. } if target.system == System::Glibc && !target.crt_static => {
                 vec!["dl"]
             }
-            Self::StandIn { .. } | Self::SystemFramework => Vec::new(),
+            Self::StandIn { .. } | Self::SystemFramework(_) => Vec::new(),
         }
     }
 }
@@ -67,7 +67,7 @@ impl fmt::Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File(fit) => f.write_str(&crate::text::printable(&fit.path)),
-            Self::SystemFramework => f.write_str("OpenCL.framework"),
+            Self::SystemFramework(_) => f.write_str("OpenCL.framework"),
             Self::StandIn { .. } => f.write_str("the stand-in"),
         }
     }
@@ -130,7 +130,7 @@ impl Library {
     pub fn kind(&self) -> Kind {
         match &self.link {
             Link::File(fit) => fit.kind(),
-            Link::SystemFramework => Kind::Framework,
+            Link::SystemFramework(_) => Kind::Framework,
             Link::StandIn { .. } => Kind::StandIn,
         }
     }
@@ -140,7 +140,8 @@ impl Library {
     pub fn path(&self) -> Option<&Path> {
         match &self.link {
             Link::File(fit) => Some(&fit.path),
-            Link::SystemFramework | Link::StandIn { .. } => self.archive.as_deref(),
+            Link::SystemFramework(path) => path.as_deref(),
+            Link::StandIn { .. } => self.archive.as_deref(),
         }
     }
 
@@ -148,7 +149,7 @@ impl Library {
     pub fn version(&self) -> Version {
         match &self.link {
             Link::File(fit) => fit.version,
-            Link::SystemFramework => Version::V1_2,
+            Link::SystemFramework(_) => Version::V1_2,
             Link::StandIn { .. } => Version::NEWEST,
         }
     }

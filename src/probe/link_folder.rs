@@ -28,13 +28,7 @@ pub(super) fn fill(
     generated::remove(&folder)?;
 
     match &library.link {
-        Link::SystemFramework => Ok(None),
-        Link::File(fit)
-            if fit.run_time_name().is_some_and(|name| name.starts_with("/System/"))
-                && library.source() == "SDKROOT" =>
-        {
-            Ok(None)
-        }
+        Link::SystemFramework(_) => Ok(None),
         Link::File(fit) => {
             place(target, fit, &folder)?;
             Ok(Some(outside(out_dir).join(below)))

@@ -94,7 +94,7 @@ pub(super) fn would_start(host: &Host, target: &Target, linked: &Fit, wanted: Ve
         return true;
     };
     if name.starts_with('/') {
-        return name.starts_with("/System/") || host.fixed(name).exists();
+        return linked.is_system_framework() || host.fixed(name).exists();
     }
     let needed = match target.system.format() {
         // A newer ELF loader's symbol versions must be there. Windows asks only for what is called.

@@ -59,6 +59,6 @@ fn about_link(request: &Request<'_>, link: &Link, rejected: &[Rejected]) -> Opti
                 )
             })
         }
-        Link::StandIn { .. } | Link::SystemFramework => None,
+        Link::StandIn { .. } | Link::SystemFramework(_) => None,
     }
 }

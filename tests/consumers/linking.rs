@@ -1,7 +1,7 @@
 //! One line in `build.rs`, whatever the machine has.
 
 use testkit::forge::Elf;
-use testkit::{Fixture, Run, Scratch, assert_has, khronos_loader, ocl_icd};
+use testkit::{Fixture, Run, Scratch, assert_has, command, khronos_loader, ocl_icd};
 
 use crate::MODES;
 
@@ -161,4 +161,39 @@ fn programs_on_the_usual_crates_run_unchanged() {
             }
         }
     }
+}
+
+#[test]
+fn a_static_loader_is_linked_unless_no_linker_could_use_the_archive() {
+    let scratch = Scratch::default();
+    let mut source = "void *dlopen(const char *, int);
+        int clGetPlatformIDs(int room, void *ids, int *count) { *count = dlopen(0, 1) ? 7 : 0; return 0; }"
+        .to_owned();
+    source.extend(
+        testkit::api::names("3.0")[1..]
+            .iter()
+            .map(|name| format!("int {name}() {{ return -30; }}\n")),
+    );
+    command("cc")
+        .args(["-c", "-fPIC"])
+        .arg(scratch.file("loader.c", source))
+        .current_dir(scratch.path())
+        .ok();
+    let archived = |options: &str| {
+        let archive = scratch.at(format!("{options}/lib/libOpenCL.a"));
+        command("ar").arg(options).arg(archive).arg(scratch.at("loader.o")).ok();
+        Fixture::new("odd-calls").env("OPENCL_LIB_DIR", scratch.at(options).join("lib"))
+    };
+
+    let built = archived("rcs").build();
+    assert!(!built.needs_opencl() && built.directives.contains("rustc-link-lib=dl\n"));
+    assert_eq!(built.program().ok(), "platforms: 7\n");
+    for (options, reason) in [("rcS", "run `ranlib`"), ("rcsT", "a thin one")] {
+        assert_has(archived(options).cargo("build").exits(101).stderr, &[reason]);
+    }
+
+    // Found and not named, it would crash a static program that the stand-in leaves running.
+    let found = Fixture::new("odd-calls").env("OPENCL_ROOT", scratch.at("rcs"));
+    let statically = found.rustflags("-Ctarget-feature=+crt-static").build();
+    assert_eq!(statically.program().ok(), "platforms: 0\n");
 }
