@@ -37,7 +37,7 @@ enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
-        /// How long one driver may take
+        /// How long a driver may take to open, or for one test
         #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
         timeout: Duration,
     },

@@ -11,6 +11,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
+use protocol::Progress;
 pub use protocol::{DeviceFacts, Ending, Job, Seen, Verdict};
 pub(super) use worker::serve;
 
@@ -71,12 +72,16 @@ fn start(job: &Job, changes: &[Change]) -> std::io::Result<(Child, PipeReader)> 
 fn watch(child: &mut Child, pipe: PipeReader, timeout: Duration, seen: &mut Seen) -> Ending {
     let (sender, lines) = mpsc::sync_channel(64);
     std::thread::spawn(move || forward_lines(pipe, &sender));
-    let (deadline, pause) = (Instant::now() + timeout, Duration::from_millis(10));
+    let (mut deadline, pause) = (Instant::now() + timeout, Duration::from_millis(10));
     let mut status = None;
     while Instant::now() < deadline {
         match (lines.recv_timeout(pause), status) {
-            (Ok(line), _) if seen.take_in(&line) => return Ending::Finished,
-            (Ok(_), _) => {}
+            (Ok(line), _) => match seen.take_in(&line) {
+                Progress::Done => return Ending::Finished,
+                // A driver with many devices, or a slow compiler, is not one that hangs.
+                Progress::Step => deadline = Instant::now() + timeout,
+                Progress::None => {}
+            },
             // It has ended, and a further wait brought no more of its output.
             (Err(_), Some(status)) => return Ending::Crashed(system::describe(status)),
             (Err(error), None) => {

@@ -166,6 +166,13 @@ impl fmt::Display for Ending {
     }
 }
 
+/// What a line of a child's output says of its work.
+pub(super) enum Progress {
+    None,
+    Step,
+    Done,
+}
+
 /// All that one child reported.
 #[derive(Clone, Default)]
 pub struct Seen {
@@ -182,10 +189,9 @@ pub struct Seen {
 }
 
 impl Seen {
-    /// Whether that line was the last report.
-    pub(super) fn take_in(&mut self, line: &str) -> bool {
+    pub(super) fn take_in(&mut self, line: &str) -> Progress {
         match line.strip_prefix(MARK).and_then(|json| serde_json::from_str(json).ok()) {
-            Some(Event::Done) => return true,
+            Some(Event::Done) => return Progress::Done,
             Some(Event::Opened(file)) => (self.opened, self.file) = (true, file),
             Some(Event::Error(error)) => self.error = Some(error),
             Some(Event::Platform(platform)) => self.platforms.push(platform),
@@ -197,10 +203,14 @@ impl Seen {
                     device.tests.push(test);
                 }
             }
-            None if line.trim().is_empty() => {}
-            None => self.last_words = Some(line.trim().chars().take(200).collect()),
+            None => {
+                if !line.trim().is_empty() {
+                    self.last_words = Some(line.trim().chars().take(200).collect());
+                }
+                return Progress::None;
+            }
         }
-        false
+        Progress::Step
     }
 
     pub fn finished(&self) -> bool {

@@ -112,7 +112,10 @@ pub fn machine(host: &Host, timeout: Duration, progress: &dyn Fn(String)) -> Mac
         gather_drivers(&disk, &loader, &mut machine);
     }
 
-    progress(format!("opening and testing each driver, for at most {} s", timeout.as_secs_f64()));
+    progress(format!(
+        "opening and testing each driver, at most {} s a step",
+        timeout.as_secs_f64()
+    ));
     let mut jobs = vec![Job::Loader { test: machine.drivers.is_empty() }];
     for driver in &machine.drivers {
         jobs.push(Job::Driver { test: driver.is_read(), library: name_to_open(driver) });
