@@ -24,7 +24,8 @@ pub fn run() -> Outcome {
     ] {
         shell::run(&mut cargo(&format!("clippy --locked {code} -- -D warnings")))?;
     }
-    let fuzz = "clippy --manifest-path fuzz/Cargo.toml --target-dir target/fuzz -- -D warnings";
+    let fuzz =
+        "clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target/fuzz -- -D warnings";
     shell::run(cargo(fuzz).env("RUSTFLAGS", "--cfg fuzzing"))?;
     for features in ["", "build", "runtime", "build,runtime", "cli"] {
         for (tool, strictly) in [("check", ""), ("clippy", "-- -D warnings")] {
