@@ -33,14 +33,13 @@ fn on_macos_the_stand_in_answers_to_the_framework_and_opens_it_without_looking_f
     for package in ["on-cl-sys", "c-devices", "extern-add"] {
         let built = fixture(package, MACOS).mode("runtime").build();
         assert!(!loads(&built).contains("OpenCL"), "{package}");
-        assert_has(
-            String::from_utf8_lossy(&std::fs::read(built.path()).unwrap()),
-            &[&format!("{FRAMEWORK}/OpenCL")],
-        );
         let needed = testkit::left_undefined("llvm-nm", &built.file("lib/OpenCL.framework/OpenCL"))
             .join(" ");
         assert_eq!(needed, "_dlerror _dlopen _dlsym _getenv _poll _write");
     }
+    // It shares its names with the `runtime` module, where no optimiser turns them into instructions.
+    let program = std::fs::read(fixture("runtime-only", MACOS).build().path()).unwrap();
+    assert!(String::from_utf8_lossy(&program).contains(&format!("{FRAMEWORK}/OpenCL")));
 }
 
 #[test]
