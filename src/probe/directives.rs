@@ -59,6 +59,11 @@ pub(super) fn linking(target: &Target, library: &Library, folder: Option<&Path>)
             _ => arguments.extend(["-framework".to_owned(), "OpenCL".to_owned()]),
         }
     }
+    if target.system == System::Cygwin && library.kind() == Kind::StandIn {
+        // C code compiled after the probe reaches the archive only at the end of the link, past
+        // Cygwin's runtime. This takes the part that needs `dlopen` in before that.
+        arguments.push("-Wl,--undefined=clGetPlatformIDs".to_owned());
+    }
     lines.extend(libraries);
     lines.extend(arguments.into_iter().map(Directive::Argument));
     lines

@@ -54,7 +54,6 @@ impl Link {
     pub fn system_libraries(&self, target: &Target) -> Vec<&'static str> {
         match self {
             Self::File(fit) => fit.system_libraries(target),
-            Self::StandIn { .. } if target.system == System::Cygwin => vec!["cygwin", "kernel32"],
             Self::StandIn { .. } if target.system.is_windows() => vec!["kernel32"],
             Self::StandIn { .. } if target.system == System::Glibc && !target.crt_static => {
                 vec!["dl"]
