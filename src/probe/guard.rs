@@ -15,7 +15,7 @@ pub(crate) const THREAD: &str = "opencl-link helper";
 
 /// Runs the work on a thread of its own, and gives up on it if it panics or takes too long.
 pub(super) fn run(work: Box<dyn FnOnce() -> Answer + Send>) -> Result<Answer, Reason> {
-    // Parking instead of a channel, whose code would add a twentieth to this crate's compile time.
+    // Parking instead of a channel, whose generic code every user's build would have to compile.
     let (caller, start) = (thread::current(), Instant::now());
     let done = Arc::new(AtomicBool::new(false));
     let finished = Arc::clone(&done);
