@@ -16,9 +16,8 @@ pub(crate) enum Family {
     Android,
 }
 
-/// Something that a machine may lack. Each feature asks for some of these.
+/// Something that a machine may lack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Need {
     Loader,
     LinkLibrary,
@@ -27,6 +26,19 @@ pub(crate) enum Need {
     NvidiaDriver,
     AmdDriver,
     IntelDriver,
+}
+
+/// A family's install command, and the package for each need that it has one for.
+#[derive(Default)]
+struct Packages {
+    install: &'static str,
+    loader: Option<&'static str>,
+    link_library: Option<&'static str>,
+    headers: Option<&'static str>,
+    cpu_driver: Option<&'static str>,
+    nvidia_driver: Option<&'static str>,
+    amd_driver: Option<&'static str>,
+    intel_driver: Option<&'static str>,
 }
 
 impl Family {
@@ -65,22 +77,98 @@ impl Family {
 
     /// The command that meets the need, where the system has one.
     pub fn command(self, need: Need) -> Option<String> {
-        // The columns are the variants of `Need`, in order.
-        #[rustfmt::skip]
-        let (install, packages) = match self {
-            Self::Debian => ("sudo apt install", ["ocl-icd-libopencl1", "ocl-icd-opencl-dev", "opencl-c-headers", "pocl-opencl-icd", "", "mesa-opencl-icd", "intel-opencl-icd"]),
-            Self::Fedora => ("sudo dnf install", ["ocl-icd", "ocl-icd-devel", "opencl-headers", "pocl", "", "rocm-opencl", "intel-opencl"]),
-            Self::Suse => ("sudo zypper install", ["libOpenCL1", "ocl-icd-devel", "opencl-headers", "pocl", "", "Mesa-libRusticlOpenCL", "intel-opencl"]),
-            Self::Arch => ("sudo pacman -S", ["ocl-icd", "ocl-icd", "opencl-headers", "pocl", "opencl-nvidia", "rocm-opencl-runtime", "intel-compute-runtime"]),
-            Self::Alpine => ("apk add", ["opencl", "opencl-dev", "opencl-headers", "", "", "mesa-rusticl", "mesa-rusticl"]),
-            Self::FreeBsd => ("pkg install", ["ocl-icd", "ocl-icd", "opencl", "pocl", "", "", ""]),
-            Self::Windows => ("vcpkg install", ["", "opencl", "opencl", "", "", "", ""]),
-            Self::Cygwin => ("setup-x86_64.exe -q -P", ["", "libOpenCL-devel", "libOpenCL-devel", "", "", "", ""]),
-            Self::MacOs => ("brew install", ["", "opencl-icd-loader", "opencl-headers", "", "", "", ""]),
-            Self::OtherUnix | Self::Android => return None,
+        let packages = self.packages();
+        let package = match need {
+            Need::Loader => packages.loader,
+            Need::LinkLibrary => packages.link_library,
+            Need::Headers => packages.headers,
+            Need::CpuDriver => packages.cpu_driver,
+            Need::NvidiaDriver => packages.nvidia_driver,
+            Need::AmdDriver => packages.amd_driver,
+            Need::IntelDriver => packages.intel_driver,
         };
-        let package = packages[need as usize];
-        (!package.is_empty()).then(|| format!("{install} {package}"))
+        Some(format!("{} {}", packages.install, package?))
+    }
+
+    fn packages(self) -> Packages {
+        match self {
+            Self::Debian => Packages {
+                install: "sudo apt install",
+                loader: Some("ocl-icd-libopencl1"),
+                link_library: Some("ocl-icd-opencl-dev"),
+                headers: Some("opencl-c-headers"),
+                cpu_driver: Some("pocl-opencl-icd"),
+                amd_driver: Some("mesa-opencl-icd"),
+                intel_driver: Some("intel-opencl-icd"),
+                ..Packages::default()
+            },
+            Self::Fedora => Packages {
+                install: "sudo dnf install",
+                loader: Some("ocl-icd"),
+                link_library: Some("ocl-icd-devel"),
+                headers: Some("opencl-headers"),
+                cpu_driver: Some("pocl"),
+                amd_driver: Some("rocm-opencl"),
+                intel_driver: Some("intel-opencl"),
+                ..Packages::default()
+            },
+            Self::Suse => Packages {
+                install: "sudo zypper install",
+                loader: Some("libOpenCL1"),
+                link_library: Some("ocl-icd-devel"),
+                headers: Some("opencl-headers"),
+                cpu_driver: Some("pocl"),
+                amd_driver: Some("Mesa-libRusticlOpenCL"),
+                intel_driver: Some("intel-opencl"),
+                ..Packages::default()
+            },
+            Self::Arch => Packages {
+                install: "sudo pacman -S",
+                loader: Some("ocl-icd"),
+                link_library: Some("ocl-icd"),
+                headers: Some("opencl-headers"),
+                cpu_driver: Some("pocl"),
+                nvidia_driver: Some("opencl-nvidia"),
+                amd_driver: Some("rocm-opencl-runtime"),
+                intel_driver: Some("intel-compute-runtime"),
+            },
+            Self::Alpine => Packages {
+                install: "apk add",
+                loader: Some("opencl"),
+                link_library: Some("opencl-dev"),
+                headers: Some("opencl-headers"),
+                amd_driver: Some("mesa-rusticl"),
+                intel_driver: Some("mesa-rusticl"),
+                ..Packages::default()
+            },
+            Self::FreeBsd => Packages {
+                install: "pkg install",
+                loader: Some("ocl-icd"),
+                link_library: Some("ocl-icd"),
+                headers: Some("opencl"),
+                cpu_driver: Some("pocl"),
+                ..Packages::default()
+            },
+            Self::Windows => Packages {
+                install: "vcpkg install",
+                link_library: Some("opencl"),
+                headers: Some("opencl"),
+                ..Packages::default()
+            },
+            Self::Cygwin => Packages {
+                install: "setup-x86_64.exe -q -P",
+                link_library: Some("libOpenCL-devel"),
+                headers: Some("libOpenCL-devel"),
+                ..Packages::default()
+            },
+            Self::MacOs => Packages {
+                install: "brew install",
+                link_library: Some("opencl-icd-loader"),
+                headers: Some("opencl-headers"),
+                ..Packages::default()
+            },
+            Self::OtherUnix | Self::Android => Packages::default(),
+        }
     }
 
     /// How to meet the need, as a clause that starts with a verb.
@@ -105,7 +193,7 @@ impl Family {
                 "install an OpenCL loader (ocl-icd, or Khronos' OpenCL-ICD-Loader)"
             }
             (_, Need::CpuDriver) => "install PoCL",
-            (Self::Windows | Self::Cygwin, _) => "install the display driver from the GPU's maker",
+            (Self::Windows | Self::Cygwin, _) => "install the display driver from the GPU's vendor",
             (_, Need::NvidiaDriver) => {
                 "install NVIDIA's driver with its OpenCL part (Debian: nvidia-opencl-icd; Ubuntu: \
                  libnvidia-compute-*; in a container, NVIDIA_DRIVER_CAPABILITIES must hold `compute`)"

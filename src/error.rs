@@ -1,15 +1,81 @@
-//! Why a probe failed, and the way out.
+//! Why a build script failed, and which files it passed over. Each module words its own failures.
 
-use std::path::PathBuf;
-use std::{fmt, io};
+use std::fmt;
+use std::path::{Path, PathBuf};
 
-use crate::probe::Rejected;
 use crate::text::printable;
 
-/// Why a probe failed. `Debug` gives the same readable message as `Display`, so `unwrap()` is enough.
-#[derive(thiserror::Error)]
-#[error(transparent)]
-pub struct Error(Box<Cause>);
+/// Why OpenCL could not be linked. `Debug` gives the same readable message as `Display`, so `unwrap()` is enough.
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    variable: Option<String>,
+    rejected: Vec<Rejected>,
+}
+
+/// What sort of failure an [`Error`] is.
+///
+/// ```
+/// # #[cfg(feature = "build")] {
+/// use opencl_link::{Config, ErrorKind, Mode};
+///
+/// match Config::new().mode(Mode::Link).resolve() {
+///     Ok(library) => println!("OpenCL {}", library.version()),
+///     Err(error) if error.kind() == ErrorKind::NotFound => println!("building without OpenCL"),
+///     Err(error) => panic!("{error}"),
+/// }
+/// # }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The machine has no compatible library, and the mode asks for one.
+    NotFound,
+    /// A variable or an argument is wrong, such as an `OPENCL_LIB_DIR` with no compatible library.
+    Misconfigured,
+    /// OpenCL does not exist on the target, such as iOS or WebAssembly.
+    Unsupported,
+    /// The stand-in could not be compiled: `rustc` or the target's `core` is missing.
+    Toolchain,
+    /// A generated file could not be written.
+    Io,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: String) -> Self {
+        Self { kind, message, variable: None, rejected: Vec::new() }
+    }
+
+    /// Names the variable whose value is at fault.
+    pub(crate) fn in_variable(self, variable: &str) -> Self {
+        Self { variable: Some(variable.to_owned()), ..self }
+    }
+
+    pub(crate) fn with_rejected(self, rejected: Vec<Rejected>) -> Self {
+        Self { rejected, ..self }
+    }
+
+    /// What sort of failure it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Each candidate that was looked at and rejected, with its reason. The message lists them too.
+    pub fn rejected(&self) -> &[Rejected] {
+        &self.rejected
+    }
+
+    /// The variable whose value is at fault, if one is.
+    pub(crate) fn variable(&self) -> Option<&str> {
+        self.variable.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -17,108 +83,33 @@ impl fmt::Debug for Error {
     }
 }
 
-impl From<Cause> for Error {
-    fn from(cause: Cause) -> Self {
-        Self(Box::new(cause))
+impl std::error::Error for Error {}
+
+/// A file or folder that was looked at and passed over. It prints as its path and its reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejected {
+    path: PathBuf,
+    reason: String,
+}
+
+impl Rejected {
+    pub(crate) fn new(path: &Path, reason: &dyn fmt::Display) -> Self {
+        Self { path: path.to_owned(), reason: printable(reason.to_string()) }
+    }
+
+    /// The file or folder; for a tool that failed, the tool's name.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Why it was rejected, such as `is a link to libOpenCL.so.1, which does not exist`. The wording may change.
+    pub fn reason(&self) -> &str {
+        &self.reason
     }
 }
 
-#[cfg(feature = "cli")]
-impl Error {
-    pub(crate) fn cause(&self) -> &Cause {
-        &self.0
+impl fmt::Display for Rejected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", printable(&self.path), self.reason)
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Cause {
-    #[error("{origin} is {value:?}, which is no mode. The choices are auto, link and runtime.")]
-    UnknownMode { origin: String, value: String },
-
-    #[error("{value:?} is no OpenCL version. The choices are {choices}.")]
-    UnknownVersion { value: String, choices: String },
-
-    #[error(
-        "{triple:?} is no target that opencl-link knows. `rustc --print target-list` shows the names."
-    )]
-    UnknownTarget { triple: String },
-
-    #[error(
-        "OpenCL does not exist on {}, so there is nothing to link for {}.\n\
-         Leave OpenCL out of this build: put it behind a feature, or test CARGO_CFG_TARGET_OS in build.rs.",
-        printable(.system), printable(.triple)
-    )]
-    NoOpenClThere { triple: String, system: String },
-
-    #[error(
-        "{variable} names no OpenCL library that fits {target}:{}\n\
-         Point {variable} at the library or its folder, or unset it to let opencl-link search.",
-        listed(.rejected)
-    )]
-    UnfitOverride { variable: String, target: String, rejected: Vec<Rejected> },
-
-    #[error(
-        "no OpenCL library fits {target} (on the host {host}), and the mode is `link`.{}\n\
-         Any of these helps:\n  \
-         - {advice}\n  \
-         - set OPENCL_LIB_DIR to the folder that holds the library\n  \
-         - set OPENCL_LINK_MODE=auto, to load OpenCL when the program runs",
-        listed(.rejected)
-    )]
-    NothingToLink { target: String, host: String, advice: String, rejected: Vec<Rejected> },
-
-    #[error(
-        "no OpenCL headers (CL/cl.h) were found: {advice}, or set OPENCL_INCLUDE_DIR to the folder that holds CL/."
-    )]
-    NoHeaders { advice: String },
-
-    #[error("{variable} names no usable OpenCL headers:{}\nPoint it at the folder that holds CL/, or unset it.", listed(.rejected))]
-    UnfitHeaders { variable: String, rejected: Vec<Rejected> },
-
-    #[error(
-        "OUT_DIR is not set: `probe()` belongs in a build script. Elsewhere, use `Config::resolve`."
-    )]
-    NotInBuildScript,
-
-    #[error(
-        "there is no folder for generated files: set XDG_CACHE_HOME or HOME (LOCALAPPDATA on Windows)."
-    )]
-    NoCacheFolder,
-
-    #[error(
-        "the build folder {} has a control character or is not UTF-8, so Cargo cannot be told about it. \
-         Set CARGO_TARGET_DIR to another folder.",
-        printable(.folder)
-    )]
-    UnspeakableOutDir { folder: PathBuf },
-
-    #[error(
-        "the OpenCL stand-in is needed for {target}, but {} cannot be run to compile it: {cause}.\n\
-         Install Rust, set RUSTC, or set OPENCL_LIB_DIR to a real OpenCL library.",
-        printable(.rustc)
-    )]
-    NoRustc { target: String, rustc: PathBuf, cause: io::Error },
-
-    #[error(
-        "the OpenCL stand-in is needed for {target}, but rustc's sysroot has no `core` for that target.\n\
-         Run `rustup target add {target}`. A -Zbuild-std build keeps `core` out of the sysroot: \
-         there, set OPENCL_LIB_DIR to a real OpenCL library, or use the `runtime` module."
-    )]
-    NoCore { target: String },
-
-    #[error(
-        "rustc could not compile the OpenCL stand-in for {target}:\n{output}\nOPENCL_LIB_DIR can name a real OpenCL library instead."
-    )]
-    StandInFailed { target: String, output: String },
-
-    #[error("cannot write {}: {cause}. Check the folder's permissions and free space.", printable(.path))]
-    Write { path: PathBuf, cause: io::Error },
-}
-
-fn listed(rejected: &[Rejected]) -> String {
-    let mut lines = String::new();
-    for loser in rejected {
-        lines += &format!("\n  {loser}");
-    }
-    lines
 }

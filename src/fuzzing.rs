@@ -6,11 +6,11 @@ use std::io::Cursor;
 use std::path::Path;
 
 use crate::advice::Family;
-use crate::probe::host::Host;
-use crate::probe::inspect::{self, Contents};
+use crate::host::Host;
+use crate::inspect::contents::Contents;
+use crate::inspect::{self, compatible, library_path};
 use crate::probe::sources::toolchain;
-use crate::probe::target::Target;
-use crate::probe::{fit, startup};
+use crate::target::Target;
 use crate::text::{is_control, printable};
 use crate::{Config, Mode, Version};
 
@@ -24,7 +24,7 @@ pub fn library(bytes: &[u8]) {
                 ["x86_64-unknown-linux-gnu", "i686-pc-windows-gnu", "aarch64-apple-darwin"]
             {
                 let target = Target::parse(triple).unwrap();
-                if let Ok(binary) = fit::for_target(&target, libraries.clone()) {
+                if let Ok(binary) = compatible::for_target(&target, libraries.clone()) {
                     assert!(target.processor.can_link(binary.processor));
                 }
             }
@@ -50,7 +50,7 @@ pub fn text_stub(bytes: &[u8]) {
 /// The system's own files and tools' output: `ld.so.cache`, `os-release`, a compiler's folders.
 pub fn system_files(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    for path in startup::cached(bytes, "libOpenCL.so.1") {
+    for path in library_path::cached(bytes, "libOpenCL.so.1") {
         assert!(path.starts_with('/') && path.ends_with("/libOpenCL.so.1"));
     }
     assert!(toolchain::search_dirs(&text).iter().all(|folder| folder.is_absolute()));
@@ -60,12 +60,15 @@ pub fn system_files(bytes: &[u8]) {
 /// An `.icd` file, and the strings of the loader that reads it.
 #[cfg(feature = "cli")]
 pub fn icd_file(bytes: &[u8]) {
-    use crate::cli::doctor::icd_file::parse;
-    use crate::cli::doctor::loader::{Loader, LoaderKind};
+    use crate::doctor::icd_file::parse;
+    use crate::doctor::loader::{Loader, LoaderKind};
 
     for loader in [LoaderKind::OclIcd, Loader::from_bytes(Path::new("loader"), bytes).kind] {
         let file = parse(loader, bytes);
-        assert_eq!(file.flaw.is_none(), file.read == file.meant && !file.meant.is_empty());
+        // The doctor's fix writes the meant name on a line of its own, which must mend the file for good.
+        let mended = parse(loader, &[file.meant.as_encoded_bytes(), b"\n"].concat());
+        let is_plain = file.meant.to_str().is_some_and(|name| name.is_ascii() && !name.is_empty());
+        assert!(!is_plain || mended.flaw.is_none() && mended.read == file.meant, "{file:?}");
         assert!(!file.meant.as_encoded_bytes().iter().any(|byte| b"\r\n\0".contains(byte)));
     }
 }
@@ -79,7 +82,7 @@ pub fn settings(bytes: &[u8]) {
     let variables = variables.map(|(name, value)| (name.to_string(), value.into())).collect();
     let host = Host::simulated(Path::new("/nonexistent"), variables);
 
-    assert!(host.split(text.as_ref().as_ref()).iter().all(|path| !path.as_os_str().is_empty()));
+    assert!(host.env.split(text.as_ref().as_ref()).iter().all(|path| !path.as_os_str().is_empty()));
     let errors =
         [Config::new().mode(Mode::Runtime).resolve_on(&host).err(), text.parse::<Version>().err()];
     for error in errors.into_iter().flatten() {

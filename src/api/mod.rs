@@ -1,16 +1,13 @@
-//! What OpenCL is: its functions, types, status codes and loader names.
-//!
-//! The probe, the stand-in and the `runtime` module all take these from here.
+//! What OpenCL is: its functions, types, versions and status codes.
 
-#[cfg(any(feature = "runtime", test))]
-pub(crate) mod loader;
-#[cfg(feature = "build")]
+#[cfg(feature = "stand-in")]
 pub(crate) mod signatures;
 #[cfg(feature = "runtime")]
 pub(crate) mod status;
+#[cfg(any(feature = "stand-in", feature = "runtime"))]
 pub(crate) mod table;
+#[cfg(any(feature = "stand-in", feature = "runtime"))]
 pub(crate) mod types;
-#[cfg(feature = "build")]
 pub(crate) mod version;
 
 #[cfg(all(test, feature = "build", feature = "runtime"))]

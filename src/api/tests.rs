@@ -1,6 +1,6 @@
 //! Checks the table against Khronos' headers, with the C compiler as the judge.
 
-use testkit::{Run, Scratch, command};
+use crate::testing::{Run, Scratch, command};
 
 use super::signatures::FUNCTIONS;
 use super::table::with_functions;
@@ -36,7 +36,7 @@ fn parameters(rust: &[&str]) -> String {
     if list.is_empty() { "void".to_owned() } else { list }
 }
 
-fn compiles(version: &str, body: &str) -> testkit::Ran {
+fn compiles(version: &str, body: &str) -> crate::testing::Ran {
     let scratch = Scratch::default();
     let version = version.replace('.', "");
     let file = scratch.file(

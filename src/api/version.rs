@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Cause, Error};
+use crate::error::{Error, ErrorKind};
 
 /// A version of the OpenCL API. Newer versions compare as greater.
 ///
@@ -67,10 +67,8 @@ impl FromStr for Version {
                 return Ok(version);
             }
         }
-        Err(Cause::UnknownVersion {
-            value: text.to_owned(),
-            choices: Self::ALL.map(|(_, number)| number).join(", "),
-        }
-        .into())
+        let choices = Self::ALL.map(|(_, number)| number).join(", ");
+        let message = format!("{text:?} is no OpenCL version. The choices are {choices}.");
+        Err(Error::new(ErrorKind::Misconfigured, message))
     }
 }

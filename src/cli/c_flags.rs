@@ -1,42 +1,49 @@
 //! A probe's answer as flags for a C compiler and its linker.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::probe::host::Host;
-use crate::probe::library::Link;
-use crate::probe::target::{Format, System, Target};
-use crate::probe::{stand_in, startup};
-use crate::{Error, Kind, Library};
+use crate::error::Error;
+use crate::host::Host;
+use crate::host::paths::slashed;
+use crate::inspect::library_path;
+use crate::probe::library::Library;
+use crate::probe::link::Link;
+use crate::stand_in::compile;
+use crate::target::{Format, System, Target};
 
 pub fn compiler(library: &Library, target: &Target) -> Result<Vec<String>, Error> {
     let option = if target.system == System::Msvc { "/I" } else { "-I" };
-    let folders = library.headers.compiler_folders(library.work_dir.as_deref())?;
+    let folders = library.headers.compiler_folders(&library.cache)?;
     Ok(folders.iter().map(|folder| format!("{option}{}", slashed(folder))).collect())
 }
 
-/// This builds the stand-in, if that was chosen.
-pub fn linker(host: &Host, library: &mut Library, target: &Target) -> Result<Vec<String>, Error> {
+/// If the stand-in was chosen, this builds it and gives its path too.
+pub fn linker(
+    host: &Host,
+    library: &Library,
+    target: &Target,
+) -> Result<(Vec<String>, Option<PathBuf>), Error> {
+    let mut archive = None;
     let framework = ["-framework".to_owned(), "OpenCL".to_owned()];
     let mut flags = match &library.link {
         Link::SystemFramework(_) => framework.into(),
-        Link::File(fit) if fit.kind() == Kind::Framework && fit.path != fit.file => {
-            let folder = fit.path.parent();
+        Link::File(found) if found.is_framework() && found.path != found.file => {
+            let folder = found.path.parent();
             folder
                 .map(|folder| format!("-F{}", slashed(folder)))
                 .into_iter()
                 .chain(framework)
                 .collect()
         }
-        Link::File(fit) => for_file(host, target, &fit.file),
-        Link::StandIn { fallback } => {
-            let archive = stand_in::build(host, target, fallback.as_deref())?;
-            for_file(host, target, library.archive.insert(archive))
+        Link::File(found) => for_file(host, target, &found.file),
+        Link::StandIn(options) => {
+            for_file(host, target, archive.insert(compile::build(host, target, options)?))
         }
     };
     for name in library.link.system_libraries(target) {
         flags.push(target.link_argument(name));
     }
-    Ok(flags)
+    Ok((flags, archive))
 }
 
 fn for_file(host: &Host, target: &Target, file: &Path) -> Vec<String> {
@@ -44,7 +51,7 @@ fn for_file(host: &Host, target: &Target, file: &Path) -> Vec<String> {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let searched_anyway = target.system.format() == Format::Elf
         && host.is_native(target)
-        && startup::system_folders(host, target).first().is_some_and(|first| first == folder);
+        && library_path::system_folders(host, target).first().is_some_and(|first| first == folder);
     match (target.system, &*name) {
         (System::Msvc, _) => vec![format!("/LIBPATH:{}", slashed(folder)), name.into_owned()],
         (_, "libOpenCL.so") if searched_anyway => vec!["-lOpenCL".to_owned()],
@@ -54,10 +61,4 @@ fn for_file(host: &Host, target: &Target, file: &Path) -> Vec<String> {
         }
         _ => vec![slashed(file)],
     }
-}
-
-/// Windows' compilers take forward slashes, which shells leave alone.
-pub fn slashed(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }

@@ -4,16 +4,22 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::Exit;
-use super::child::{self, DeviceFacts, Ending, Job};
-use super::output::{self, LABEL};
+use super::output::{self, Exit, LABEL};
+use crate::doctor::child::{self, DeviceFacts, Ending, Job};
 use crate::text::printable;
 
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
-pub(in crate::cli) fn run(json: bool) -> Exit {
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(&Arguments { json }: &Arguments) -> Exit {
     let spinner = output::spinner().with_message("asking the drivers");
-    let seen = child::run(&Job::Loader { test: false }, &[], PATIENCE);
+    let seen = child::run(&Job::Loader { test: false }, &[], TIMEOUT);
     drop(spinner);
 
     let error = match &seen.ending {
@@ -45,7 +51,7 @@ pub(in crate::cli) fn run(json: bool) -> Exit {
         }
         if seen.devices.is_empty() { text } else { lines[0].clone() + &text }
     };
-    let exit = output::finish(&text, if error.is_some() { Exit::Problem } else { Exit::Well });
+    let exit = output::finish(&text, if error.is_some() { Exit::Problem } else { Exit::Success });
     error.iter().for_each(|error| output::error(error));
     exit
 }

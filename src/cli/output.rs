@@ -7,8 +7,14 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish};
 
-use super::Exit;
 use crate::text::is_control;
+
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Success = 0,
+    Problem = 1,
+    WrongCall = 2,
+}
 
 pub const LABEL: Style = Style::new().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -16,7 +22,7 @@ pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// Prints the command's result and passes `exit` on, unless the result was lost.
-pub(in crate::cli) fn finish(text: &str, exit: Exit) -> Exit {
+pub fn finish(text: &str, exit: Exit) -> Exit {
     let mut stdout = anstream::stdout();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {

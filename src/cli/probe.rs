@@ -1,14 +1,17 @@
 //! `opencl-link probe`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::c_flags::{self, slashed};
-use super::output::{self, GOOD, LABEL, row};
-use super::{Exit, quote};
-use crate::error::Cause;
-use crate::probe::host::Host;
-use crate::text::printable;
-use crate::{Config, Error, Library, Mode, Version};
+use super::c_flags;
+use super::output::{self, Exit, GOOD, LABEL, row};
+use crate::api::version::Version;
+use crate::error::{Error, ErrorKind};
+use crate::host::Host;
+use crate::host::mode::Mode;
+use crate::probe::config::Config;
+use crate::probe::library::{Files, Library};
+use crate::probe::summary::{self, Summary};
+use crate::text::quote;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,13 +35,14 @@ pub struct Arguments {
     json: bool,
 }
 
-pub(in crate::cli) fn run(arguments: &Arguments) -> Exit {
+pub(super) fn run(arguments: &Arguments) -> Exit {
     match answer(arguments) {
-        Ok(text) => output::finish(&text, Exit::Well),
+        Ok(text) => output::finish(&text, Exit::Success),
         Err(error) => {
             output::error(&error);
-            let exit = match error.cause() {
-                Cause::UnknownTarget { .. } => Exit::WrongCall,
+            let exit = match (error.kind(), error.variable()) {
+                // No variable is at fault, so an argument is.
+                (ErrorKind::Misconfigured, None) => Exit::WrongCall,
                 _ => Exit::Problem,
             };
             let text = arguments.json.then(|| output::json(&json!({ "error": error.to_string() })));
@@ -57,19 +61,22 @@ fn answer(arguments: &Arguments) -> Result<String, Error> {
         config.min_version(version);
     }
     let host = Host::command_line();
-    let mut library = config.resolve_on(&host)?;
+    let library = config.resolve_on(&host)?;
 
-    let mut flags = Vec::new();
-    if let Some(target) = library.target.clone() {
+    let (mut flags, mut archive) = (Vec::new(), None);
+    if let Some(target) = &library.target {
         if arguments.cflags {
-            flags.push(("cflags", c_flags::compiler(&library, &target)?));
+            flags.push(("cflags", c_flags::compiler(&library, target)?));
         }
         if arguments.libs {
-            flags.push(("libs", c_flags::linker(&host, &mut library, &target)?));
+            let libs;
+            (libs, archive) = c_flags::linker(&host, &library, target)?;
+            flags.push(("libs", libs));
         }
     }
+    let library = Library { files: Files { archive, ..library.files }, ..library };
     if arguments.json {
-        let mut answer = to_json(&library);
+        let mut answer = json!(Summary::of(&library));
         for (key, flags) in flags {
             answer[key] = flags.into();
         }
@@ -83,38 +90,13 @@ fn answer(arguments: &Arguments) -> Result<String, Error> {
     Ok(Vec::from_iter(quoted).join(" ") + "\n")
 }
 
-pub fn to_json(library: &Library) -> Value {
-    let rejected = library.rejected().iter();
-    let rejected =
-        rejected.map(|loser| json!({ "path": slashed(loser.path()), "reason": loser.reason() }));
-    json!({
-        "target": library.target.as_ref().map(|target| &target.triple),
-        "kind": library.kind().to_string(),
-        "path": library.path().map(slashed),
-        "source": library.source(),
-        "version": library.version().to_string(),
-        "include_dirs": Vec::from_iter(library.include_dirs().iter().map(|folder| slashed(folder))),
-        "rejected": Vec::from_iter(rejected),
-        "warnings": library.warnings,
-    })
-}
-
-/// What was chosen, on one line.
-pub fn summary(library: &Library) -> String {
-    let (link, kind, version) = (&library.link, library.kind(), library.version());
-    match kind {
-        crate::Kind::StandIn => format!("{link}, which loads OpenCL when the program runs"),
-        _ => format!("{link} ({kind}, OpenCL {version}, from {})", printable(library.source())),
-    }
-}
-
 fn to_text(library: &Library) -> String {
     let target = library.target.as_ref().map(|target| target.triple.as_str());
     let mut text = row(LABEL, "target", target.unwrap_or_default());
-    text += &row(GOOD, "chosen", &summary(library));
+    text += &row(GOOD, "chosen", &summary::line(library));
     text += &row(LABEL, "headers", &library.headers.to_string());
-    for loser in library.rejected() {
-        text += &row(LABEL, "rejected", &loser.to_string());
+    for candidate in library.rejected() {
+        text += &row(LABEL, "rejected", &candidate.to_string());
     }
     text
 }

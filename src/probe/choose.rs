@@ -1,89 +1,116 @@
-//! Picks the best fit among the sources' files, or the stand-in, and keeps each loser's reason.
+//! Picks the best compatible library among the sources' files, or the stand-in, and keeps the reason for each rejection.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::fit::{self, Fit};
-use super::folder::Naming;
-use super::host::Host;
-use super::library::Link;
-use super::reason::{Reason, Rejected};
-use super::sources::{Place, Sources};
-use super::target::{Format, System, Target};
-use super::{Kind, Library, Mode, headers, startup, warnings};
+use super::failure::Failure;
+use super::library::{Files, Library};
+use super::link::{Kind, Link};
+use super::request::Request;
+use super::sources::place::Place;
+use super::sources::{Sources, system};
+use super::{headers, warnings};
 use crate::advice::Need;
-use crate::error::Cause;
+use crate::api::version::Version;
+use crate::error::{Error, Rejected};
+use crate::host::mode::Mode;
+use crate::inspect::compatible::{self, Compatible};
+use crate::inspect::folder::Naming;
+use crate::inspect::library_path;
+use crate::inspect::reason::Reason;
+use crate::stand_in::options::Options;
+use crate::target::{Format, System};
 use crate::text::printable;
-use crate::{Error, Version};
-
-pub(super) struct Request<'a> {
-    pub host: &'a Host,
-    pub target: &'a Target,
-    pub mode: Mode,
-    pub min_version: Version,
-}
 
 struct Search<'a> {
     request: &'a Request<'a>,
     sources: Sources<'a>,
-    /// Canonical paths, so that a link and its file are judged once.
-    seen: BTreeSet<String>,
-    fits: Vec<(Fit, Place)>,
+    /// The places that `sources` has given so far.
+    visited: Vec<Place>,
+    /// Canonical paths, so that a link and its file are checked once.
+    seen: BTreeSet<PathBuf>,
+    compatible: Vec<(Compatible, Place)>,
     rejected: Vec<Rejected>,
-    /// A fit library that lost only because a program would not find it.
+    /// A compatible library that was rejected only because a program would not find it.
     off_the_path: Option<PathBuf>,
+    /// Whether the chosen library is known to be found when the program starts.
+    is_known_to_start: bool,
 }
 
 pub(super) fn library(request: &Request<'_>) -> Result<Library, Error> {
-    let Request { host, target, mode, .. } = *request;
-    host.explain(format_args!("target {}, host {}, mode {mode}", target.triple, host.triple()));
+    let Request { host, target, mode, min_version, .. } = *request;
+    host.log.step(format_args!("target {}, host {}, mode {mode}", target.triple, host.triple()));
     let mut search = Search {
         request,
         sources: Sources::new(host, target),
+        visited: Vec::new(),
         seen: BTreeSet::new(),
-        fits: Vec::new(),
+        compatible: Vec::new(),
         rejected: Vec::new(),
         off_the_path: None,
+        is_known_to_start: false,
     };
     let (link, place) = search.link()?;
-    let headers = headers::find(host, target, &link, &place, &mut search.sources);
-    let warnings = warnings::about(request, &link, &headers, &search.rejected);
-    host.explain(format_args!("chose {link}, from {}", place.source));
-    Ok(Library::new(host, target, link, place.source, headers, search.rejected, warnings))
+    let Search { sources, visited, rejected, is_known_to_start, .. } = search;
+    let would_start = match &link {
+        Link::File(found) if !is_known_to_start && host.is_native(target) => {
+            library_path::would_start(host, target, found, min_version)
+        }
+        _ => true,
+    };
+    let source = place.source.clone();
+    let mut places = [place].into_iter().chain(visited).chain(sources.flatten());
+    let headers = headers::find(host, target, &link, &mut places);
+    host.log.step(format_args!("chose {link}, from {source}"));
+    Ok(Library {
+        target: Some(target.clone()),
+        warnings: warnings::about(request, &link, would_start, &headers, &rejected),
+        files: Files { archive: None, include_dirs: Vec::from_iter(headers.own_folder()) },
+        cache: host.cache(),
+        link,
+        source,
+        headers,
+        rejected,
+    })
 }
 
 impl Search<'_> {
     fn link(&mut self) -> Result<(Link, Place), Error> {
-        let Request { host, target, mode, min_version } = *self.request;
+        let Request { host, target, mode, min_version, stand_in } = *self.request;
         let from = |source: &str| Place { source: source.to_owned(), ..Place::default() };
+        let stand_in_with = |fallback| {
+            Ok((Link::StandIn(Options { fallback, ..stand_in.clone() }), from("stand-in")))
+        };
         if mode == Mode::Runtime {
-            return Ok((Link::StandIn { fallback: None }, from("stand-in")));
+            return stand_in_with(None);
         }
-        if let Some((variable, value)) = host.setting(target, "OPENCL_LIB_DIR") {
-            return self.overridden(variable, &host.split(value));
+        if let Some((variable, value)) = host.env.setting(target, "OPENCL_LIB_DIR") {
+            return self.overridden(variable, &host.env.split(value));
         }
         match target.system {
+            // No real loader gives an empty list.
+            _ if mode == Mode::Auto && stand_in.empty_platform_list => return stand_in_with(None),
             // What an Android build finds by itself is never the phone's library.
             System::Android => {}
             // Every macOS SDK has the framework, so only one that is named needs a look.
             System::MacOs
-                if min_version <= Version::V1_2
-                    && !host.paths("SDKROOT").iter().any(|sdk| sdk.is_dir()) =>
+                if min_version <= Version::V1_2 && system::apple_sdks(host).is_empty() =>
             {
                 return Ok((Link::SystemFramework(None), from("system")));
             }
             _ => self.discover(),
         }
-        self.rejected.append(&mut self.sources.dead_ends);
+        // In this mode, `objection` has rejected every library that would not be found.
+        self.is_known_to_start = mode == Mode::Auto;
         match self.best() {
-            Some((fit, place)) if fit.is_system_framework() => {
-                return Ok((Link::SystemFramework(Some(fit.path)), place));
+            Some((found, place)) if found.is_system_framework() => {
+                return Ok((Link::SystemFramework(Some(found.path)), place));
             }
-            Some((fit, place)) => return Ok((Link::File(Box::new(fit)), place)),
+            Some((found, place)) => return Ok((Link::File(Box::new(found)), place)),
             None => {}
         }
         if mode == Mode::Link {
-            return Err(Cause::NothingToLink {
+            return Err(Failure::NothingToLink {
                 target: target.triple.clone(),
                 host: printable(host.triple()),
                 advice: match target.system {
@@ -94,13 +121,13 @@ impl Search<'_> {
             }
             .into());
         }
-        Ok((Link::StandIn { fallback: self.off_the_path.clone() }, from("stand-in")))
+        stand_in_with(self.off_the_path.clone())
     }
 
-    /// The first fit of the user's list; there is no falling back.
+    /// The first compatible library of the user's list; there is no falling back.
     fn overridden(&mut self, variable: String, paths: &[PathBuf]) -> Result<(Link, Place), Error> {
         for path in paths {
-            let place = match self.sources.named(&variable, path) {
+            let place = match Place::named(self.request.target, &variable, path) {
                 Ok(place) => place,
                 Err(reason) => {
                     self.reject(path, &reason);
@@ -108,15 +135,15 @@ impl Search<'_> {
                 }
             };
             for (file, _) in &place.files {
-                if let Some(fit) = self.judge(file) {
-                    self.fits.push((fit, place.clone()));
+                if let Some(found) = self.check(file) {
+                    self.compatible.push((found, place.clone()));
                 }
             }
-            if let Some((fit, place)) = self.best() {
-                return Ok((Link::File(Box::new(fit)), place));
+            if let Some((found, place)) = self.best() {
+                return Ok((Link::File(Box::new(found)), place));
             }
         }
-        Err(Cause::UnfitOverride {
+        Err(Failure::BadLibDir {
             variable,
             target: self.request.target.triple.clone(),
             rejected: std::mem::take(&mut self.rejected),
@@ -126,49 +153,56 @@ impl Search<'_> {
 
     /// Goes through the sources until one has a library that no later one could beat.
     fn discover(&mut self) {
-        let system = self.request.target.system;
-        for naming in [Naming::Link, Naming::RunTime] {
-            if naming == Naming::RunTime && matches!(system, System::Msvc | System::Cygwin) {
-                return;
-            }
-            let mut index = 0;
-            while let Some(place) = self.sources.place(index) {
-                if self.look_into(&place, naming) {
-                    return;
+        let Request { host, target, .. } = *self.request;
+        let (mut dead_ends, mut is_done) = (Vec::new(), false);
+        while !is_done && let Some(next) = self.sources.next() {
+            match next {
+                Ok(place) => {
+                    is_done = self.look_into(&place, Naming::Link);
+                    self.visited.push(place);
                 }
-                index += 1;
+                Err(dead_end) => dead_ends.push(dead_end),
             }
         }
-        self.look_into(&self.sources.run_time_place(), Naming::RunTime);
+        // MSVC cannot link a DLL, and on Cygwin the stand-in reaches both loaders.
+        if !is_done && !matches!(target.system, System::Msvc | System::Cygwin) {
+            let mut places = self.visited.clone().into_iter();
+            if !places.any(|place| self.look_into(&place, Naming::Soname)) {
+                self.look_into(&system::loaders(host, target), Naming::Soname);
+            }
+        }
+        self.rejected.append(&mut dead_ends);
     }
 
     /// Whether the search may end.
     fn look_into(&mut self, place: &Place, naming: Naming) -> bool {
         for (file, _) in place.files.iter().filter(|(_, named)| *named == naming) {
-            if let Some(fit) = self.judge(file) {
-                match self.objection(&fit) {
+            if let Some(found) = self.check(file) {
+                match self.objection(&found) {
                     Some(reason) => self.reject(file, &reason),
-                    None => self.fits.push((fit, place.clone())),
+                    None => self.compatible.push((found, place.clone())),
                 }
             }
         }
         // On macOS only the framework reaches the GPU, however new another loader is.
-        self.fits.iter().any(|(fit, _)| fit.version >= Version::V3_0 || fit.is_system_framework())
+        self.compatible
+            .iter()
+            .any(|(found, _)| found.version >= Version::V3_0 || found.is_system_framework())
     }
 
-    fn judge(&mut self, file: &Path) -> Option<Fit> {
+    fn check(&mut self, file: &Path) -> Option<Compatible> {
         let Request { host, target, min_version, .. } = *self.request;
         let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        if !self.seen.insert(real.to_string_lossy().into_owned()) {
+        if !self.seen.insert(real) {
             return None;
         }
-        host.watch_file(file);
-        let reason = match fit::judge(target, file) {
-            Ok(fit) if fit.version >= min_version => {
-                host.watch_file(&fit.file);
-                return Some(fit);
+        host.reruns.watch_file(file);
+        let reason = match compatible::check(target, file) {
+            Ok(found) if found.version >= min_version => {
+                host.reruns.watch_file(&found.file);
+                return Some(found);
             }
-            Ok(fit) => Reason::TooOld { has: fit.version, wanted: min_version },
+            Ok(found) => Reason::TooOld { has: found.version, wanted: min_version },
             Err(reason) => reason,
         };
         self.reject(file, &reason);
@@ -176,25 +210,25 @@ impl Search<'_> {
     }
 
     /// What speaks against a library that nobody named: finding it must not be worse than finding none.
-    fn objection(&mut self, fit: &Fit) -> Option<Reason> {
-        let Request { host, target, mode, min_version } = *self.request;
-        let name = fit.run_time_name().unwrap_or("libOpenCL");
-        if fit.binary.format == Format::Elf && !name.to_ascii_lowercase().contains("libopencl") {
+    fn objection(&mut self, found: &Compatible) -> Option<Reason> {
+        let Request { host, target, mode, min_version, .. } = *self.request;
+        let name = found.soname().unwrap_or("libOpenCL");
+        if found.binary.format == Format::Elf && !name.to_ascii_lowercase().contains("libopencl") {
             return Some(Reason::NotTheLoader(name.to_owned()));
         }
         if mode != Mode::Auto {
             return None;
         }
-        if target.is_static_program() && fit.binary.imports.contains("dlopen") {
+        if target.is_static_program() && found.binary.imports.contains("dlopen") {
             return Some(Reason::DlopenInStaticProgram);
         }
-        if host.is_native(target) && !startup::would_start(host, target, fit, min_version) {
-            let loadable = match fit.kind() {
+        if host.is_native(target) && !library_path::would_start(host, target, found, min_version) {
+            let loadable = match Kind::of(found) {
                 // An SDK for Windows keeps the DLL in `bin`, beside `lib`.
                 Kind::Import => {
-                    fit.file.parent().and_then(Path::parent).map(|sdk| sdk.join("bin").join(name))
+                    found.file.parent().and_then(Path::parent).map(|sdk| sdk.join("bin").join(name))
                 }
-                _ => Some(fit.file.clone()),
+                _ => Some(found.file.clone()),
             };
             self.off_the_path = self.off_the_path.take().or(loadable.filter(|file| file.is_file()));
             return Some(Reason::WouldNotStart(name.to_owned()));
@@ -203,25 +237,25 @@ impl Search<'_> {
     }
 
     /// The newest API wins, any whole 3.0 counting as newest; among equals, the first.
-    fn best(&mut self) -> Option<(Fit, Place)> {
-        let rank = |fit: &Fit| fit.version.min(Version::V3_0);
-        let newest = self.fits.iter().map(|(fit, _)| rank(fit)).max()?;
-        let index = self.fits.iter().position(|(fit, _)| rank(fit) == newest)?;
-        let (best, place) = self.fits.remove(index);
-        for (fit, _) in std::mem::take(&mut self.fits) {
+    fn best(&mut self) -> Option<(Compatible, Place)> {
+        let rank = |found: &Compatible| found.version.min(Version::V3_0);
+        let newest = self.compatible.iter().map(|(found, _)| rank(found)).max()?;
+        let index = self.compatible.iter().position(|(found, _)| rank(found) == newest)?;
+        let (best, place) = self.compatible.remove(index);
+        for (found, _) in std::mem::take(&mut self.compatible) {
             let winner = best.path.clone();
-            let reason = match rank(&fit) < newest {
-                true => Reason::Older { has: fit.version, better: best.version, winner },
+            let reason = match rank(&found) < newest {
+                true => Reason::Older { has: found.version, better: best.version, winner },
                 false => Reason::Later(winner),
             };
-            self.reject(&fit.path, &reason);
+            self.reject(&found.path, &reason);
         }
         Some((best, place))
     }
 
     fn reject(&mut self, path: &Path, reason: &Reason) {
         let rejected = Rejected::new(path, reason);
-        self.request.host.explain(format_args!("{rejected}"));
+        self.request.host.log.step(format_args!("{rejected}"));
         self.rejected.push(rejected);
     }
 }

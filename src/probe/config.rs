@@ -1,11 +1,17 @@
 //! The builder, and the order of a probe's steps.
 
-use super::choose::{self, Request};
-use super::host::Host;
-use super::target::Target;
-use super::{Library, Mode, directives, link_folder};
-use crate::error::Cause;
-use crate::{Error, Version};
+use super::choose;
+use super::emit;
+use super::headers;
+use super::library::{Files, Library};
+use super::link::Link;
+use super::request::Request;
+use crate::api::version::Version;
+use crate::error::Error;
+use crate::host::mode::Mode;
+use crate::host::script::{self, Plan};
+use crate::host::{Host, build_target};
+use crate::stand_in::options::Options;
 
 /// A probe with options.
 ///
@@ -19,6 +25,7 @@ pub struct Config {
     mode: Mode,
     min_version: Option<Version>,
     target: Option<String>,
+    empty_platform_list: bool,
 }
 
 impl Config {
@@ -41,6 +48,16 @@ impl Config {
         self
     }
 
+    /// Makes a machine without a platform answer success and zero platforms, in place of -1001.
+    /// `OPENCL_LINK_EMPTY_PLATFORM_LIST` wins over this.
+    ///
+    /// That spares a program on `ocl` its ten-second wait and panic. Only the stand-in can answer so,
+    /// so [`Mode::Auto`] then links it, unless `OPENCL_LIB_DIR` names a library.
+    pub fn empty_platform_list(&mut self, empty: bool) -> &mut Self {
+        self.empty_platform_list = empty;
+        self
+    }
+
     /// Names the target triple. The default is Cargo's `TARGET`, and outside Cargo this machine.
     pub fn target(&mut self, triple: &str) -> &mut Self {
         self.target = Some(triple.to_owned());
@@ -56,16 +73,7 @@ impl Config {
     /// Those of [`resolve`](Self::resolve); also outside a build script, and if the stand-in is needed
     /// but rustc has no `core` for the target.
     pub fn probe(&self) -> Result<Library, Error> {
-        let host = Host::build_script();
-        let planned = self.plan(&host);
-        // After a failure too: a script that carries on without OpenCL must rerun when that changes.
-        let mut lines = directives::reruns(&host);
-        let library = planned.map(|(library, linking)| {
-            lines.extend(linking);
-            library
-        });
-        directives::print(&lines);
-        library
+        script::run(|host| self.plan(host))
     }
 
     /// Chooses as [`probe`](Self::probe) does, but prints nothing and builds nothing. It works
@@ -76,49 +84,51 @@ impl Config {
     ///
     /// let library = Config::new().target("i686-pc-windows-gnu").resolve()?;
     /// println!("{} for OpenCL {}", library.kind(), library.version());
-    /// for loser in library.rejected() {
-    ///     println!("passed over {loser}");
+    /// for candidate in library.rejected() {
+    ///     println!("rejected {candidate}");
     /// }
     /// # Ok::<(), opencl_link::Error>(())
     /// ```
     ///
     /// # Errors
     /// If the target has no OpenCL, `OPENCL_LINK_MODE` is misspelled, `OPENCL_LIB_DIR` holds nothing
-    /// fit, or the mode is [`Mode::Link`] and no library is fit.
+    /// compatible, or the mode is [`Mode::Link`] and no library is compatible.
     pub fn resolve(&self) -> Result<Library, Error> {
-        self.resolve_on(&Host::build_script())
+        self.resolve_on(&Host::detected())
     }
 
     pub(crate) fn resolve_on(&self, host: &Host) -> Result<Library, Error> {
-        if host.is_docs_rs() {
-            return Ok(Library::for_documentation(host));
+        if host.env.is_docs_rs() {
+            return Ok(for_documentation(host));
         }
-        let target = Target::of_build(host, self.target.as_deref())?;
-        host.start_explaining(&target);
-        let mode = match host.setting(&target, "OPENCL_LINK_MODE") {
-            Some((variable, value)) => {
-                Mode::parse(&variable, &crate::text::trimmed(value).to_string_lossy())?
-            }
-            None => self.mode,
-        };
+        let target = build_target::of(&host.env, self.target.as_deref())?;
+        host.log.start(&host.env, &target);
         choose::library(&Request {
             host,
             target: &target,
-            mode,
+            mode: Mode::from_variable(&host.env, &target)?.unwrap_or(self.mode),
             min_version: self.min_version.unwrap_or(Version::V1_0),
+            stand_in: &Options::new(&host.env, &target, self.empty_platform_list),
         })
     }
 
     /// Everything that `probe` does short of printing.
-    pub(super) fn plan(&self, host: &Host) -> Result<(Library, Vec<directives::Directive>), Error> {
-        let mut library = self.resolve_on(host)?;
-        let Some(target) = library.target.clone() else {
-            return Ok((library, Vec::new()));
-        };
-        let out_dir = host.out_dir().ok_or(Cause::NotInBuildScript)?;
-        let folder = link_folder::fill(host, &target, &out_dir, &mut library)?;
-        library.expose_headers()?;
-        let lines = directives::linking(&target, &library, folder.as_deref());
-        Ok((library, lines))
+    pub(super) fn plan(&self, host: &Host) -> Plan<Library> {
+        let resolved = self.resolve_on(host)?;
+        let (files, directives) = emit::emit(host, &resolved)?;
+        Ok((Library { files, ..resolved }, directives))
+    }
+}
+
+fn for_documentation(host: &Host) -> Library {
+    Library {
+        target: None,
+        link: Link::StandIn(Options::default()),
+        source: "DOCS_RS".to_owned(),
+        headers: headers::of_host(host),
+        rejected: Vec::new(),
+        warnings: Vec::new(),
+        cache: host.cache(),
+        files: Files::default(),
     }
 }

@@ -1,37 +1,27 @@
 //! Keeps a helper crate or a tool from crashing or hanging the build.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::reason::Reason;
+use crate::inspect::reason::Reason;
 
 /// The tools answer in milliseconds.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The name of the threads that run the work, for a panic hook to know them by.
 pub(crate) const THREAD: &str = "opencl-link helper";
 
 /// Runs the work on a thread of its own, and gives up on it if it panics or takes too long.
 pub(super) fn run(work: Box<dyn FnOnce() -> Answer + Send>) -> Result<Answer, Reason> {
-    // Parking instead of a channel, whose generic code every user's build would have to compile.
-    let (caller, start) = (thread::current(), Instant::now());
-    let done = Arc::new(AtomicBool::new(false));
-    let finished = Arc::clone(&done);
-    let helper = thread::Builder::new().name(THREAD.to_owned()).spawn(move || {
-        let answer = work();
-        finished.store(true, Ordering::Release);
-        caller.unpark();
-        answer
-    })?;
-    while !done.load(Ordering::Acquire) && !helper.is_finished() {
-        if start.elapsed() > PATIENCE {
-            return Err(Reason::Tool(format!("it took more than {} s", PATIENCE.as_secs())));
-        }
-        thread::park_timeout(Duration::from_millis(20));
-    }
-    helper.join().map_err(|_| Reason::Tool("its output could not be understood".to_owned()))
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().name(THREAD.to_owned()).spawn(move || drop(sender.send(work())))?;
+    receiver.recv_timeout(TIMEOUT).map_err(|error| {
+        Reason::Tool(match error {
+            RecvTimeoutError::Timeout => format!("it took more than {} s", TIMEOUT.as_secs()),
+            RecvTimeoutError::Disconnected => "its output could not be understood".to_owned(),
+        })
+    })
 }
 
 /// The folders that a tool named, or what it said instead.

@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::generated;
-use super::host::{Host, tidy};
-use super::library::Link;
-use super::reason::{Reason, Rejected, speakable};
-use super::sources::{Place, Sources};
-use super::target::{System, Target};
-use super::{Kind, folder};
+use super::failure::Failure;
+use super::link::{Kind, Link};
+use super::sources::place::Place;
+use super::sources::system;
 use crate::advice::{Family, Need};
-use crate::error::{Cause, Error};
+use crate::error::{Error, Rejected};
+use crate::host::Host;
+use crate::host::cache::Cache;
+use crate::host::paths::{absolute, check_cargo_safe};
+use crate::inspect::folder;
+use crate::inspect::reason::Reason;
+use crate::target::{System, Target};
 
 const FRAMEWORK_HEADERS: [&str; 6] =
     ["cl.h", "cl_ext.h", "cl_gl.h", "cl_gl_ext.h", "cl_platform.h", "opencl.h"];
@@ -19,7 +22,7 @@ const FRAMEWORK_HEADERS: [&str; 6] =
 const HOST_FOLDERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
 
 /// Khronos' largest has about 200 kB.
-const MOST_HEADER_BYTES: u64 = 16 << 20;
+const MAX_HEADER_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Headers {
@@ -31,23 +34,22 @@ pub(crate) enum Headers {
     Framework,
     Missing(Family),
     /// `OPENCL_INCLUDE_DIR` holds none. Like `Missing`, that is an error only when they are asked for.
-    Unfit {
+    BadIncludeDir {
         variable: String,
         rejected: Vec<Rejected>,
     },
 }
 
-/// The user's choice; else those of the library's own SDK; else the first of any source.
+/// The user's choice; else the first in `places`, which start with the library's own.
 pub(super) fn find(
     host: &Host,
     target: &Target,
     link: &Link,
-    chosen: &Place,
-    sources: &mut Sources<'_>,
+    places: &mut dyn Iterator<Item = Place>,
 ) -> Headers {
-    let in_folder = |include: &Path| {
+    let in_folder = |include: &Path| -> Result<Headers, Reason> {
         let cl = cl_folder(include)?;
-        host.watch_file(&cl.join("cl.h"));
+        host.reruns.watch_file(&cl.join("cl.h"));
         let is_hosts = HOST_FOLDERS.iter().any(|own| cl.parent() == Some(&host.fixed(own)));
         // MinGW on Cygwin shares the machine, but not the C library.
         let foreign = !host.is_native(target) || !host.is(target.system);
@@ -57,9 +59,9 @@ pub(super) fn find(
             Headers::Folder(cl)
         })
     };
-    if let Some((variable, value)) = host.setting(target, "OPENCL_INCLUDE_DIR") {
+    if let Some((variable, value)) = host.env.setting(target, "OPENCL_INCLUDE_DIR") {
         let mut rejected = Vec::new();
-        for path in host.split(value) {
+        for path in host.env.split(value) {
             // People also name `CL` itself.
             let parent = path.parent().filter(|_| path.join("cl.h").is_file());
             match in_folder(parent.unwrap_or(&path)) {
@@ -67,21 +69,18 @@ pub(super) fn find(
                 Err(reason) => rejected.push(Rejected::new(&path, &reason)),
             }
         }
-        return Headers::Unfit { variable, rejected };
+        return Headers::BadIncludeDir { variable, rejected };
     }
 
-    let is_own_loader = matches!(link, Link::File(fit) if fit.kind() != Kind::Framework);
+    let is_own_loader = matches!(link, Link::File(found) if Kind::of(found) != Kind::Framework);
     let has_framework = target.system == System::MacOs && sdk_has_headers(host);
     if has_framework && !is_own_loader {
         return Headers::Framework;
     }
-    let (mut place, mut index) = (Some(chosen.clone()), 0);
-    while let Some(Place { includes, .. }) = &place {
-        if let Some(headers) = includes.iter().find_map(|include| in_folder(include).ok()) {
+    for place in places {
+        if let Some(headers) = place.includes.iter().find_map(|include| in_folder(include).ok()) {
             return headers;
         }
-        place = sources.place(index);
-        index += 1;
     }
     if has_framework { Headers::Framework } else { of_host(host) }
 }
@@ -95,15 +94,15 @@ pub(super) fn of_host(host: &Host) -> Headers {
 /// An SDK that nobody named is taken to be Apple's own, which has them.
 fn sdk_has_headers(host: &Host) -> bool {
     let header = "System/Library/Frameworks/OpenCL.framework/Headers/cl.h";
-    host.paths("SDKROOT").iter().all(|sdk| !sdk.is_dir() || sdk.join(header).is_file())
+    system::apple_sdks(host).iter().all(|sdk| sdk.join(header).is_file())
 }
 
 fn cl_folder(include: &Path) -> Result<PathBuf, Reason> {
-    speakable(include)?;
+    check_cargo_safe(include)?;
     if !include.exists() {
         return Err(Reason::Missing);
     }
-    let cl = folder::find(&tidy(include), "CL").filter(|cl| cl.join("cl.h").is_file());
+    let cl = folder::find(&absolute(include), "CL").filter(|cl| cl.join("cl.h").is_file());
     cl.ok_or(Reason::NoHeaders)
 }
 
@@ -117,18 +116,18 @@ impl Headers {
     }
 
     /// The include path for a C compiler. It generates whichever spelling is missing.
-    pub fn compiler_folders(&self, work_dir: Option<&Path>) -> Result<Vec<PathBuf>, Error> {
+    pub fn compiler_folders(&self, cache: &Cache) -> Result<Vec<PathBuf>, Error> {
         let forward = |from: &str, name: &str, to: &str| {
             (format!("{from}/{name}"), format!("#include <{to}/{name}>\n").into_bytes())
         };
         let mut files = Vec::new();
         match self {
             Self::Missing(family) => {
-                return Err(Cause::NoHeaders { advice: family.advice(Need::Headers) }.into());
+                return Err(Failure::NoHeaders { advice: family.advice(Need::Headers) }.into());
             }
-            Self::Unfit { variable, rejected } => {
+            Self::BadIncludeDir { variable, rejected } => {
                 let (variable, rejected) = (variable.clone(), rejected.clone());
-                return Err(Cause::UnfitHeaders { variable, rejected }.into());
+                return Err(Failure::BadIncludeDir { variable, rejected }.into());
             }
             Self::Framework => {
                 files.extend(FRAMEWORK_HEADERS.map(|name| forward("CL", name, "OpenCL")))
@@ -144,7 +143,7 @@ impl Headers {
                 }
             }
         }
-        let generated = generated::folder(work_dir, "include", &files, &|_| Ok(()))?;
+        let generated = cache.folder("include", &files, &|_| Ok(()))?;
         Ok(self.own_folder().into_iter().chain([generated]).collect())
     }
 }
@@ -158,7 +157,7 @@ impl std::fmt::Display for Headers {
             Self::Missing(family) => {
                 write!(f, "none; for C code, {}", family.advice(Need::Headers))
             }
-            Self::Unfit { variable, .. } => write!(f, "none where {variable} points"),
+            Self::BadIncludeDir { variable, .. } => write!(f, "none where {variable} points"),
         }
     }
 }
@@ -167,7 +166,7 @@ fn header_names(cl: &Path) -> Vec<String> {
     let plain = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
     let mut names = folder::names(cl);
     names.retain(|name| {
-        let is_sane = |file: std::fs::Metadata| file.is_file() && file.len() <= MOST_HEADER_BYTES;
+        let is_sane = |file: std::fs::Metadata| file.is_file() && file.len() <= MAX_HEADER_BYTES;
         name.chars().all(plain) && cl.join(name).metadata().is_ok_and(is_sane)
     });
     folder::newest_first(names)

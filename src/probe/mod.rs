@@ -1,40 +1,29 @@
-//! From a target to link directives: sources, inspect, fit, choose, directives.
-//!
-//! Only `host` reads the environment, and only `directives` prints.
+//! From a target to link directives: sources, choose, `Library`, emit.
 
 mod choose;
-mod config;
-mod directives;
-pub(crate) mod fit;
-pub(crate) mod folder;
-mod generated;
+pub(crate) mod config;
+mod emit;
+mod failure;
 pub(crate) mod guard;
 pub(crate) mod headers;
-pub(crate) mod host;
-pub(crate) mod inspect;
 pub(crate) mod library;
-mod link_folder;
-mod mode;
-mod processor;
-pub(crate) mod reason;
-mod rustflags;
+pub(crate) mod link;
+mod request;
 pub(crate) mod sources;
-pub(crate) mod stand_in;
-pub(crate) mod startup;
-pub(crate) mod target;
+#[cfg(feature = "cli")]
+pub(crate) mod summary;
 mod warnings;
 
 #[cfg(test)]
 mod tests;
 
-pub use config::Config;
-pub use library::{Kind, Library};
-pub use mode::Mode;
-pub use reason::Rejected;
+use self::config::Config;
+use self::library::Library;
+use crate::error::Error;
 
 /// Finds OpenCL for Cargo's target and tells Cargo how to link it. Call it from `build.rs`.
 ///
-/// With no fit library it links the stand-in, which loads OpenCL when the program runs.
+/// With no compatible library it links the stand-in, which loads OpenCL when the program runs.
 /// [`Config`] has the options.
 ///
 /// ```no_run
@@ -43,6 +32,6 @@ pub use reason::Rejected;
 ///
 /// # Errors
 /// Those of [`Config::probe`]. A machine without OpenCL is no error.
-pub fn probe() -> Result<Library, crate::Error> {
+pub fn probe() -> Result<Library, Error> {
     Config::new().probe()
 }

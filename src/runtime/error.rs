@@ -3,9 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 
-use super::{Device, Status};
+use super::device::Device;
 use crate::advice::{Family, Need};
-use crate::api::loader::{self, PATH_VARIABLE};
+use crate::api::status::Status;
+use crate::icd::names::{self, PATH_VARIABLE};
 use crate::text::printable;
 
 const SEE_DOCTOR: &str =
@@ -85,7 +86,7 @@ impl Error {
                     let reason = reason.strip_prefix(&format!("{name}: ")).unwrap_or(&reason);
                     writeln!(f, "  {name}: {reason}")?;
                 }
-                if loader::STATIC_PROGRAM {
+                if names::STATIC_PROGRAM {
                     write!(f, "Build the program with `-C target-feature=-crt-static`.")
                 } else if *overridden {
                     write!(f, "{PATH_VARIABLE} names it: correct or unset that variable.")
@@ -155,11 +156,9 @@ mod tests {
     }
 
     #[test]
-    fn what_the_module_hands_out_can_cross_threads() {
-        fn shared<T: Send + Sync + 'static>(value: T) -> T {
-            std::thread::spawn(|| value).join().unwrap()
-        }
-        let loaded = shared(crate::runtime::OpenCl::load());
-        assert_eq!(loaded.is_ok(), crate::runtime::OpenCl::load().is_ok());
+    fn a_message_keeps_a_drivers_control_characters_off_the_terminal() {
+        let error = Error::NoDevice { platforms: vec!["A\x1b[2J".into(), "B\nC".into()] };
+        let first_line = error.to_string().lines().next().unwrap().to_owned();
+        assert!(first_line.ends_with(r"The platforms are: A\u{1b}[2J, B\nC."), "{first_line}");
     }
 }

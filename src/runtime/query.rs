@@ -3,7 +3,8 @@
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
-use super::{Error, Status};
+use super::error::Error;
+use crate::api::status::Status;
 
 /// Calls a function that returns a status. It expands to an unsafe call, of type `Result<(), Error>`.
 macro_rules! call {
@@ -33,13 +34,13 @@ pub(crate) type Info<'a> = &'a dyn Fn(usize, *mut c_void, *mut usize) -> Result<
 type Ids<'a, T> = &'a dyn Fn(u32, *mut *mut T, *mut u32) -> Result<(), Error>;
 
 /// Far above any honest answer; a broken driver's size must not exhaust the memory.
-const MOST_TEXT: usize = 16 << 20;
-const MOST_IDS: u32 = 1 << 16;
+const MAX_TEXT: usize = 16 << 20;
+const MAX_IDS: u32 = 1 << 16;
 
 pub(crate) fn text(info: Info<'_>) -> Result<String, Error> {
     let mut size = 0;
     info(0, null_mut(), &mut size)?;
-    let mut bytes = vec![0_u8; size.min(MOST_TEXT)];
+    let mut bytes = vec![0_u8; size.min(MAX_TEXT)];
     if size > 0 {
         info(bytes.len(), bytes.as_mut_ptr().cast(), null_mut())?;
     }
@@ -47,9 +48,21 @@ pub(crate) fn text(info: Info<'_>) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(before_nul).trim().to_owned())
 }
 
-/// `T` is an integer type.
-pub(crate) fn number<T: From<u8>>(info: Info<'_>) -> Result<T, Error> {
-    let mut value = T::from(0);
+/// A type that a driver may fill with any bytes.
+///
+/// # Safety
+/// Every bit pattern of its size must be a valid value.
+pub(crate) unsafe trait Integer: Default {}
+
+// SAFETY: every bit pattern is an integer.
+unsafe impl Integer for u32 {}
+// SAFETY: every bit pattern is an integer.
+unsafe impl Integer for u64 {}
+// SAFETY: every bit pattern is an integer.
+unsafe impl Integer for usize {}
+
+pub(crate) fn number<T: Integer>(info: Info<'_>) -> Result<T, Error> {
+    let mut value = T::default();
     info(size_of::<T>(), (&raw mut value).cast(), null_mut())?;
     Ok(value)
 }
@@ -61,7 +74,7 @@ pub(super) fn ids<T>(none: Status, list: Ids<'_, T>) -> Result<Vec<*mut T>, Erro
         Err(Error::Call { status, .. }) if status == none => return Ok(Vec::new()),
         counted => counted?,
     }
-    let count = count.min(MOST_IDS);
+    let count = count.min(MAX_IDS);
     let mut ids = vec![null_mut(); count as usize];
     if count > 0 {
         list(count, ids.as_mut_ptr(), null_mut())?;

@@ -1,6 +1,7 @@
 //! Picks the device that a user means.
 
-use super::{Device, DeviceKind, Error};
+use super::device::{Device, DeviceKind};
+use super::error::Error;
 use crate::text::trimmed;
 
 /// An empty `wanted` matches every device.

@@ -1,8 +1,10 @@
 //! Rotates a picture on the device.
 
+use super::error::Error;
+use super::picture::{self, Picture};
+use super::report::{Report, Storage};
 use super::rotation::Rotation;
 use super::session::{Argument, Session};
-use super::{Error, Picture, Report, Storage, picture};
 use crate::runtime::{Device, DeviceKind};
 
 const IMAGE_SOURCE: &str = include_str!("rotate_image.cl");
@@ -13,7 +15,7 @@ const CL_DEVICE_IMAGE2D_MAX_HEIGHT: u32 = 0x1012;
 
 /// A CPU emulates the sampler, several times slower than the buffer kernel. Up to this many pixels
 /// that costs little, and shows that its images work.
-const MOST_EMULATED_PIXELS: u64 = 1 << 20;
+const MAX_EMULATED_PIXELS: u64 = 1 << 20;
 
 /// Turns a picture counter-clockwise about its centre on the device, and checks every pixel on the CPU.
 ///
@@ -91,7 +93,7 @@ pub fn image_rotate(
 fn storage(device: &Device, picture: &Picture) -> Result<Storage, Error> {
     let pixels = u64::from(picture.width) * u64::from(picture.height);
     let suits_an_image = device.has_images()
-        && (device.kind() != DeviceKind::Cpu || pixels <= MOST_EMULATED_PIXELS)
+        && (device.kind() != DeviceKind::Cpu || pixels <= MAX_EMULATED_PIXELS)
         && picture.width as usize <= device.number(CL_DEVICE_IMAGE2D_MAX_WIDTH)?
         && picture.height as usize <= device.number(CL_DEVICE_IMAGE2D_MAX_HEIGHT)?;
     Ok(if suits_an_image { Storage::Image } else { Storage::Buffer })

@@ -1,9 +1,9 @@
 //! A picture in memory.
 
-use super::Error;
+use super::error::Error;
 
 /// The kernels' fixed-point coordinates reach this far.
-const MOST_SIDE: u32 = 1 << 30;
+const MAX_SIDE: u32 = 1 << 30;
 
 /// Rows of pixels, top first, with a byte each for red, green, blue and alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -53,9 +53,9 @@ impl Picture {
     }
 
     fn bytes(width: u32, height: u32) -> Result<u64, Error> {
-        if width.max(height) > MOST_SIDE {
+        if width.max(height) > MAX_SIDE {
             let reason =
-                format!("a picture cannot be {width}x{height}: the longest side is {MOST_SIDE}");
+                format!("a picture cannot be {width}x{height}: the longest side is {MAX_SIDE}");
             return Err(Error::BadInput { reason });
         }
         Ok(u64::from(width) * u64::from(height) * 4)

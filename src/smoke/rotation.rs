@@ -1,6 +1,7 @@
 //! A rotation's geometry, and the CPU's reference for it.
 
-use super::{Error, Picture};
+use super::error::Error;
+use super::picture::Picture;
 
 /// One, with 32 bits of fraction.
 const ONE: f64 = (1_u64 << 32) as f64;

@@ -6,7 +6,8 @@ use std::ffi::{CStr, CString, c_void};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
-use super::{Error, Picture};
+use super::error::Error;
+use super::picture::Picture;
 use crate::runtime::ffi::*;
 use crate::runtime::query::{self, call};
 use crate::runtime::{self, Device, OpenCl, Status};

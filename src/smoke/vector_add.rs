@@ -1,7 +1,8 @@
 //! Adds two vectors on the device.
 
+use super::error::Error;
+use super::report::{Report, Storage};
 use super::session::Session;
-use super::{Error, Report, Storage};
 use crate::runtime::{Device, DeviceKind};
 
 const SOURCE: &str = include_str!("vector_add.cl");

@@ -1,5 +1,7 @@
 //! Text from outside the program: cleaned on the way in, made harmless on the way out.
 
+#[cfg(feature = "cli")]
+pub(crate) mod quote;
 pub(crate) mod setting;
 
 use std::ffi::OsStr;

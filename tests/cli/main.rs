@@ -2,9 +2,11 @@
 #![cfg(target_os = "linux")]
 
 mod clinic;
+mod exec;
 mod faulty_drivers;
 mod hidden_drivers;
 mod probe;
+mod sdk;
 mod terminal;
 
 fn opencl_link() -> std::process::Command {

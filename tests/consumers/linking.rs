@@ -166,14 +166,8 @@ fn programs_on_the_usual_crates_run_unchanged() {
 #[test]
 fn a_static_loader_is_linked_unless_no_linker_could_use_the_archive() {
     let scratch = Scratch::default();
-    let mut source = "void *dlopen(const char *, int);
-        int clGetPlatformIDs(int room, void *ids, int *count) { *count = dlopen(0, 1) ? 7 : 0; return 0; }"
-        .to_owned();
-    source.extend(
-        testkit::api::names("3.0")[1..]
-            .iter()
-            .map(|name| format!("int {name}() {{ return -30; }}\n")),
-    );
+    let source = "void *dlopen(const char *, int);\n".to_owned()
+        + &testkit::do_nothing_loader("3.0", "*count = dlopen(0, 1) ? 7 : 0;");
     command("cc")
         .args(["-c", "-fPIC"])
         .arg(scratch.file("loader.c", source))

@@ -2,8 +2,12 @@
 #![cfg(target_os = "linux")]
 
 mod graph;
+mod headers;
 mod linking;
+mod loaders;
 mod package;
+#[cfg(feature = "cli")]
+mod real_sdk;
 mod shapes;
 mod starting;
 

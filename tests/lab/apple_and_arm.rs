@@ -45,8 +45,10 @@ fn on_macos_the_stand_in_answers_to_the_framework_and_opens_it_without_looking_f
 #[test]
 fn on_macos_a_loader_that_the_override_names_replaces_the_framework() {
     let scratch = Scratch::default();
-    let (source, name) =
-        (scratch.file("loader.c", empty_functions("3.0")), "/opt/lib/libOpenCL.1.dylib");
+    let (source, name) = (
+        scratch.file("loader.c", testkit::do_nothing_loader("3.0", "")),
+        "/opt/lib/libOpenCL.1.dylib",
+    );
     for processor in ["arm64", "x86_64"] {
         let mut clang = command("clang");
         clang.args([
@@ -88,9 +90,7 @@ fn arm_linux_gets_the_stand_in_and_not_the_hosts_library() {
 #[test]
 fn arm_linux_calls_a_loader_in_the_linkers_own_folders_and_through_the_stand_in() {
     let scratch = Scratch::default();
-    let source = "int clGetPlatformIDs(int room, void *ids, int *count) { *count = 7; return 0; }\n"
-        .to_owned()
-        + &empty_functions("3.0").replace("clGetPlatformIDs", "unused");
+    let source = testkit::do_nothing_loader("3.0", "*count = 7;");
     let mut gcc = command("aarch64-linux-gnu-gcc");
     gcc.args(["-shared", "-Wl,-soname,libOpenCL.so.1", "-o"]).arg(scratch.at("lib/libOpenCL.so.1"));
     gcc.arg(scratch.file("loader.c", source)).ok();

@@ -15,7 +15,7 @@ const PRELUDE: &str = r#"set -e
     nobody() { env HOME=/nonexistent POCL_CACHE_DIR=$PWD/layers/pocl setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; }
 "#;
 
-fn on_changed_machine(scratch: &Scratch, script: &str) -> Ran {
+pub fn on_changed_machine(scratch: &Scratch, script: &str) -> Ran {
     std::fs::set_permissions(scratch.path(), std::fs::Permissions::from_mode(0o755)).unwrap();
     scratch.copy("opencl-link", OPENCL_LINK);
     let is_root = command("id").arg("-u").ok().trim() == "0";

@@ -2,7 +2,10 @@
 //! `cargo xtask lab` sets it all up.
 
 mod apple_and_arm;
+mod linkers;
+mod loaders;
 mod machines;
+mod projects;
 mod toolchains;
 mod windows;
 mod windows_host;
@@ -28,12 +31,4 @@ fn lab(relative: &str) -> PathBuf {
 
 fn fixture(package: &str, target: &str) -> Fixture {
     Fixture::new(package).target(target)
-}
-
-/// C that defines each function of a version to do nothing.
-fn empty_functions(version: &str) -> String {
-    testkit::api::names(version)
-        .iter()
-        .map(|name| format!("int {name}() {{ return -30; }}\n"))
-        .collect()
 }

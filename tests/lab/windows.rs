@@ -206,16 +206,13 @@ fn mingw_and_cygwin_link_the_dll_itself() {
 #[test]
 fn a_static_loader_links_with_its_system_libraries() {
     let scratch = Scratch::default();
-    let source =
-        "int CM_Locate_DevNodeW(int *, void *, int); int StringFromGUID2(void *, void *, int);
-        int clGetPlatformIDs(int room, void *ids, int *count) {
-            int node, guid[4]; short text[40];
-            guid[0] = CM_Locate_DevNodeW(&node, 0, 0);
-            *count = StringFromGUID2(guid, text, 40);
-            return 0;
-        }";
-    let rest = empty_functions("2.0").replace("clGetPlatformIDs", "unused");
-    let source = scratch.file("loader.c", format!("{source}\n{rest}"));
+    let declarations =
+        "int CM_Locate_DevNodeW(int *, void *, int); int StringFromGUID2(void *, void *, int);";
+    let statements = "int node, guid[4]; short text[40];
+        guid[0] = CM_Locate_DevNodeW(&node, 0, 0);
+        *count = StringFromGUID2(guid, text, 40);";
+    let source = format!("{declarations}\n{}", testkit::do_nothing_loader("2.0", statements));
+    let source = scratch.file("loader.c", source);
     for (target, file) in [(MSVC, "OpenCL.lib"), (MINGW, "libOpenCL.a")] {
         command("clang")
             .args(["-c", "-target", target, "-o"])

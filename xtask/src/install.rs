@@ -6,8 +6,24 @@ use crate::shell::{Outcome, cargo, command, output, run, shown};
 
 pub const DRIVER: &[&str] = &["pocl-opencl-icd", "ocl-icd-libopencl1", "opencl-c-headers"];
 
-const TEST_TOOLS: &[&str] =
-    &["gcc", "libc6-dev", "binutils", "lld", "make", "cmake", "git", "procps", "bsdutils"];
+const TEST_TOOLS: &[&str] = &[
+    "gcc",
+    "libc6-dev",
+    "binutils",
+    "lld",
+    "make",
+    "cmake",
+    "git",
+    "procps",
+    "bsdutils",
+    "g++",
+    "meson",
+    "ninja-build",
+    "autoconf",
+    "opencl-clhpp-headers",
+    "libclang-dev",
+    "oclgrind",
+];
 
 /// Tools that some releases have in one of the packages above, or that people install in other ways.
 const ELSEWHERE: [(&str, &str); 3] = [

@@ -4,6 +4,7 @@ use crate::install;
 use crate::shell::{self, Outcome, cargo, command, output};
 
 pub fn run() -> Outcome {
+    crate::floors::run()?;
     // One fixture compiles C.
     install::packages(&["opencl-c-headers"])?;
     if output("cargo fmt --version").and(output("cargo clippy --version")).is_none() {
@@ -27,7 +28,8 @@ pub fn run() -> Outcome {
     let fuzz =
         "clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target/fuzz -- -D warnings";
     shell::run(cargo(fuzz).env("RUSTFLAGS", "--cfg fuzzing"))?;
-    for features in ["", "build", "runtime", "build,runtime", "cli"] {
+    for features in ["", "stand-in", "stand-in,runtime", "build", "runtime", "build,runtime", "cli"]
+    {
         for (tool, strictly) in [("check", ""), ("clippy", "-- -D warnings")] {
             shell::run(&mut cargo(&format!(
                 "{tool} --locked --no-default-features --features={features} {strictly}"

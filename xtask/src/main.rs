@@ -1,7 +1,8 @@
-//! The project's chores: `cargo xtask demo | test | lab | lint | bench`.
+//! The project's chores: `cargo xtask demo | test | lab | lint | floors | bench`.
 
 #[cfg(target_os = "linux")]
 mod bench;
+mod floors;
 mod install;
 mod lab;
 mod lint;
@@ -17,7 +18,8 @@ usage: cargo xtask TASK [ARGUMENTS]
   demo    build a consumer, run a kernel through it, then run the examples
   test    every test of this machine; ARGUMENTS go to the test programs
   lab     the tests for foreign targets and machines; likewise
-  lint    formatting, lints, documentation and each feature set
+  lint    formatting, lints, documentation, each feature set, and `floors`
+  floors  check that the folders and files of src/ import in one direction
   bench   measure the probe, the calls and the kernels beside their baselines; see docs/performance.md";
 
 fn main() -> ExitCode {
@@ -26,6 +28,7 @@ fn main() -> ExitCode {
         Some(("demo", [])) => demo(),
         Some(("test", filters)) => test(filters),
         Some(("lab", filters)) => lab::run(filters),
+        Some(("floors", [])) => floors::run(),
         Some(("lint", [])) => lint::run(),
         #[cfg(target_os = "linux")]
         Some(("bench", parts)) => bench::run(parts),
@@ -55,5 +58,5 @@ fn demo() -> Outcome {
 fn test(filters: &[String]) -> Outcome {
     install::for_tests()?;
     // The tests that need a driver are marked as ignored, so that plain `cargo test` passes anywhere.
-    run(cargo("test --all-features --no-fail-fast -- --include-ignored").args(filters))
+    run(cargo("test --workspace --all-features --no-fail-fast -- --include-ignored").args(filters))
 }

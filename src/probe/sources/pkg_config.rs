@@ -1,29 +1,29 @@
 //! Asks pkg-config, through the crate of that name, which reads the environment itself.
 
-use super::Sources;
+use super::place::Places;
 use crate::probe::guard::{Answer, Folders};
 
 const TOOL: &str = "pkg-config";
 
-pub(super) fn search(sources: &mut Sources<'_>) {
-    let (host, target) = (sources.host, sources.target);
-    let variable = |name| host.tool_variable(target, name);
+pub(super) fn search(places: &mut Places<'_>) {
+    let (host, target) = (places.host, places.target);
+    let variable = |name| host.env.tool_variable(target, name);
     let told_of_the_target =
         variable("PKG_CONFIG").is_some() | variable("PKG_CONFIG_SYSROOT_DIR").is_some();
     // Decided here: outside Cargo the crate takes every build for a native one.
     let allowed = host.is_native(target)
         || variable("PKG_CONFIG_ALLOW_CROSS").map_or(told_of_the_target, |value| value != "0");
-    if !allowed || host.variable("OPENCL_NO_PKG_CONFIG").is_some() || !host.runs_tools() {
-        host.explain(format_args!("{TOOL}: turned off, or not set up for this target"));
+    if !allowed || host.env.variable("OPENCL_NO_PKG_CONFIG").is_some() || !host.runs_tools() {
+        host.log.step(format_args!("{TOOL}: turned off, or not set up for this target"));
         return;
     }
     // Read only to be watched.
     variable("PKG_CONFIG_PATH");
     variable("PKG_CONFIG_LIBDIR");
 
-    if let Some(folders) = sources.ask(TOOL, Box::new(ask)) {
+    if let Some(folders) = places.ask(TOOL, Box::new(ask)) {
         let first = folders.libraries.first().cloned();
-        sources.add(TOOL, folders, first.as_deref());
+        places.add(TOOL, folders, first.as_deref());
     }
 }
 

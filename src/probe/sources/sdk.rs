@@ -2,53 +2,53 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Sources;
+use super::place::Places;
 use super::sdk_table::{Root, SDKS, Sdk};
-use crate::probe::folder;
+use crate::inspect::folder;
 use crate::probe::guard::Folders;
 
 /// A variable is somebody's choice, so every SDK's variables come before any SDK's usual folder.
-pub(super) fn search(sources: &mut Sources<'_>) {
+pub(super) fn search(places: &mut Places<'_>) {
     for sdk in SDKS {
         for root in sdk.roots {
             if let Root::Variable(pattern, below) = root {
-                named(sources, sdk, pattern, below);
+                named(places, sdk, pattern, below);
             }
         }
     }
-    if !sources.host.shares_system_with(sources.target) {
+    if !places.host.shares_system_with(places.target) {
         return;
     }
     for sdk in SDKS {
         for root in sdk.roots {
-            for folder in usual(sources, root) {
-                sources.add(sdk.name, folders(sdk, &folder), None);
+            for folder in usual(places, root) {
+                places.add(sdk.name, folders(sdk, &folder), None);
             }
         }
     }
 }
 
-fn named(sources: &mut Sources<'_>, sdk: &Sdk, pattern: &str, below: &str) {
+fn named(places: &mut Places<'_>, sdk: &Sdk, pattern: &str, below: &str) {
     let variables = match pattern.strip_suffix('*') {
-        Some(prefix) => folder::newest_first(sources.host.names_starting_with(prefix)),
+        Some(prefix) => folder::newest_first(places.host.env.names_starting_with(prefix)),
         None => vec![pattern.to_owned()],
     };
     for variable in variables {
-        for path in sources.host.paths(&variable) {
+        for path in places.host.env.paths(&variable) {
             let found = folder::find(&path, below).map(|root| folders(sdk, &root));
-            sources.add(&variable, found.unwrap_or_default(), Some(&path));
+            places.add(&variable, found.unwrap_or_default(), Some(&path));
         }
     }
 }
 
-fn usual(sources: &Sources<'_>, root: &Root) -> Vec<PathBuf> {
-    let (host, windows) = (sources.host, sources.target.system.is_windows());
+fn usual(places: &Places<'_>, root: &Root) -> Vec<PathBuf> {
+    let (host, windows) = (places.host, places.target.system.is_windows());
     let mut found = Vec::new();
     match root {
         Root::Unix(pattern) if !windows => found = expand(&host.fixed("/"), pattern, false),
         Root::ProgramFiles(pattern) if windows => {
             for variable in ["ProgramW6432", "ProgramFiles", "ProgramFiles(x86)"] {
-                for base in host.paths(variable) {
+                for base in host.env.paths(variable) {
                     found.extend(expand(&base, pattern, true));
                 }
             }

@@ -3,32 +3,33 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::Sources;
+use super::place::Places;
+use crate::host::Host;
+use crate::host::paths::absolute;
+use crate::host::rustflags::Rustflags;
+use crate::inspect::library_path;
 use crate::probe::guard::{Answer, Folders};
-use crate::probe::host::{Host, tidy};
-use crate::probe::rustflags::Rustflags;
-use crate::probe::startup;
-use crate::probe::target::{Format, System, Target};
+use crate::target::{Format, System, Target};
 
 const SOURCE: &str = "toolchain";
 
-pub(super) fn search(sources: &mut Sources<'_>) {
-    let (host, target) = (sources.host, sources.target);
-    let mut folders = Rustflags::of(host).library_folders();
+pub(super) fn search(places: &mut Places<'_>) {
+    let (host, target) = (places.host, places.target);
+    let mut folders = Rustflags::of(&host.env).library_folders();
     let mut includes = Vec::new();
     match target.system {
         System::Msvc => {
-            folders.extend(host.paths("LIB"));
-            includes = host.paths("INCLUDE");
+            folders.extend(host.env.paths("LIB"));
+            includes = host.env.paths("INCLUDE");
         }
         System::MacOs | System::Android => {}
         _ => {
             if host.is_native(target) {
-                folders.extend(host.paths("LIBRARY_PATH"));
-                includes.extend(host.paths("CPATH"));
-                includes.extend(host.paths("C_INCLUDE_PATH"));
+                folders.extend(host.env.paths("LIBRARY_PATH"));
+                includes.extend(host.env.paths("CPATH"));
+                includes.extend(host.env.paths("C_INCLUDE_PATH"));
             }
-            folders.extend(linkers_folders(sources));
+            folders.extend(linkers_folders(places));
             folders.extend(machines_folders(host, target));
         }
     }
@@ -43,13 +44,13 @@ pub(super) fn search(sources: &mut Sources<'_>) {
             libraries.push(folder);
         }
     }
-    sources.add(SOURCE, Folders { libraries, includes }, None);
+    places.add(SOURCE, Folders { libraries, includes }, None);
 }
 
 /// Without `..`, of which GCC's folders are full. Windows' canonical paths are not for every linker.
 fn real(folder: &Path) -> PathBuf {
     let canonical = folder.canonicalize().ok().filter(|_| !cfg!(windows));
-    canonical.unwrap_or_else(|| tidy(folder))
+    canonical.unwrap_or_else(|| absolute(folder))
 }
 
 /// What a linker searches beyond its driver's list, and what remains without a compiler.
@@ -60,7 +61,7 @@ fn machines_folders(host: &Host, target: &Target) -> Vec<PathBuf> {
     if target.system.format() != Format::Elf || !host.shares_system_with(target) {
         return Vec::new();
     }
-    let mut folders = startup::system_folders(host, target);
+    let mut folders = library_path::system_folders(host, target);
     if !host.is_native(target) {
         // Of the machine's folders, only Debian's for that processor is the target's.
         folders.retain(|folder| folder.ends_with(target.processor.multiarch()));
@@ -70,13 +71,13 @@ fn machines_folders(host: &Host, target: &Target) -> Vec<PathBuf> {
     folders
 }
 
-fn linkers_folders(sources: &mut Sources<'_>) -> Vec<PathBuf> {
-    let (host, target) = (sources.host, sources.target);
+fn linkers_folders(places: &mut Places<'_>) -> Vec<PathBuf> {
+    let (host, target) = (places.host, places.target);
     if !host.runs_tools() {
         return Vec::new();
     }
-    let is_cargos_target = host.cargo_text("TARGET") == Some(&target.triple);
-    let linker = match host.cargo("RUSTC_LINKER").filter(|_| is_cargos_target) {
+    let is_cargos_target = host.env.cargo_text("TARGET") == Some(&target.triple);
+    let linker = match host.env.cargo("RUSTC_LINKER").filter(|_| is_cargos_target) {
         Some(linker) => Some(Command::new(linker)),
         None if target.triple == host.triple() => {
             Some(Command::new(if target.system.is_windows() { "gcc" } else { "cc" }))
@@ -84,23 +85,23 @@ fn linkers_folders(sources: &mut Sources<'_>) -> Vec<PathBuf> {
         None => {
             // The `cc` crate reads these itself.
             for name in ["CC", "CFLAGS", "CROSS_COMPILE"] {
-                host.tool_variable(target, name);
+                host.env.tool_variable(target, name);
             }
             None
         }
     };
     let (triple, host_triple) = (target.triple.clone(), host.triple());
-    let roots = Rustflags::of(host).linker_roots();
+    let roots = Rustflags::of(&host.env).linker_roots();
     let work = move || {
         let mut driver = linker.map_or_else(|| cross_compiler(&triple, &host_triple), Ok)?;
         ask(driver.args(roots))
     };
-    let mut folders = sources.ask("the linker", Box::new(work)).unwrap_or_default().libraries;
+    let mut folders = places.ask("the linker", Box::new(work)).unwrap_or_default().libraries;
 
     // A compiler for another system may be the host's own, or fall back on the host's folders.
     if let Some(machine) = host.machine.as_ref().filter(|_| !host.shares_system_with(target)) {
         let own: Vec<PathBuf> =
-            startup::system_folders(host, machine).iter().map(|f| real(f)).collect();
+            library_path::system_folders(host, machine).iter().map(|f| real(f)).collect();
         folders.retain(|folder| !own.contains(&real(folder)));
     }
     folders

@@ -2,54 +2,53 @@
 
 use std::path::{Path, PathBuf};
 
-use object::Architecture;
-
-use super::Sources;
+use super::place::Places;
+use crate::host::Host;
 use crate::probe::guard::{Answer, Folders};
-use crate::probe::host::Host;
-use crate::probe::target::{System, Target};
+use crate::target::processor::Architecture;
+use crate::target::{System, Target};
 
 const TOOL: &str = "vcpkg";
 
-pub(super) fn search(sources: &mut Sources<'_>) {
-    let host = sources.host;
-    let Some(root) = root(sources) else {
+pub(super) fn search(places: &mut Places<'_>) {
+    let host = places.host;
+    let Some(root) = root(places) else {
         return;
     };
     for switch in ["VCPKGRS_DISABLE", "NO_VCPKG", "VCPKGRS_NO_OPENCL", "OPENCL_NO_VCPKG"] {
-        if host.variable(switch).is_some() {
+        if host.env.variable(switch).is_some() {
             return;
         }
     }
-    for triplet in triplets(host, sources.target) {
+    for triplet in triplets(host, places.target) {
         if root.join("installed").join(&triplet).is_dir() {
             let root = root.clone();
-            if let Some(folders) = sources.ask(TOOL, Box::new(move || ask(&root, &triplet))) {
-                sources.add(TOOL, folders, None);
+            if let Some(folders) = places.ask(TOOL, Box::new(move || ask(&root, &triplet))) {
+                places.add(TOOL, folders, None);
             }
         }
     }
 }
 
-fn root(sources: &mut Sources<'_>) -> Option<PathBuf> {
-    let (host, target) = (sources.host, sources.target);
-    let named = host.paths("VCPKG_ROOT").into_iter().find(|root| root.is_dir());
+fn root(places: &mut Places<'_>) -> Option<PathBuf> {
+    let (host, target) = (places.host, places.target);
+    let named = host.env.paths("VCPKG_ROOT").into_iter().find(|root| root.is_dir());
     if named.is_some() || !target.system.is_windows() || !host.runs_tools() {
         return named;
     }
     // `vcpkg integrate install` and cargo-vcpkg leave traces that the crate can follow.
-    host.watch_variable("LOCALAPPDATA");
+    host.reruns.watch_variable("LOCALAPPDATA");
     let follow = || {
         let root =
             vcpkg::find_vcpkg_root(&vcpkg::Config::new()).map_err(|error| error.to_string())?;
         Ok(Folders { libraries: vec![root], includes: Vec::new() })
     };
-    sources.ask(TOOL, Box::new(follow))?.libraries.pop()
+    places.ask(TOOL, Box::new(follow))?.libraries.pop()
 }
 
 /// The triplets whose C runtime agrees with the target's, the preferred one first.
 fn triplets(host: &Host, target: &Target) -> Vec<String> {
-    if let Some(chosen) = host.variable("VCPKGRS_TRIPLET") {
+    if let Some(chosen) = host.env.variable("VCPKGRS_TRIPLET") {
         return vec![crate::text::trimmed(chosen).to_string_lossy().into_owned()];
     }
     let processor = match target.processor.architecture {
@@ -67,7 +66,7 @@ fn triplets(host: &Host, target: &Target) -> Vec<String> {
         System::MacOs => ["osx", "osx-dynamic"],
         _ => return Vec::new(),
     };
-    if host.variable("VCPKGRS_DYNAMIC").is_some() {
+    if host.env.variable("VCPKGRS_DYNAMIC").is_some() {
         systems.reverse();
     }
     systems.map(|system| format!("{processor}-{system}")).into()

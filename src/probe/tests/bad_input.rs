@@ -1,8 +1,8 @@
 //! Nothing on a disk or in a variable may panic, hang or mislead a build.
 
+use crate::testing::forge::{self, Elf, Machine::*};
+use crate::testing::{Run, api, assert_has, command};
 use proptest::prelude::*;
-use testkit::forge::{self, Elf, Machine::*};
-use testkit::{Run, api, assert_has, command};
 
 use super::*;
 use crate::fuzzing;
@@ -65,7 +65,7 @@ fn odd_things_under_the_librarys_name_lose_and_the_search_goes_on() {
         make(&machine, "sdk/lib/libOpenCL.so");
         let library = machine.point("OPENCL_ROOT", "sdk").resolve(LINUX).unwrap();
         assert_eq!(machine.chosen(&library), SYSTEM_LOADER);
-        assert_has(losers(&library), &[reason]);
+        assert_has(rejections(&library), &[reason]);
     }
 }
 

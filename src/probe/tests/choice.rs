@@ -1,10 +1,11 @@
 //! Which of several libraries wins, and when none does.
 
-use testkit::assert_has;
-use testkit::forge::{self, Elf, Machine::*};
+use crate::testing::assert_has;
+use crate::testing::forge::{self, Elf, Machine::*};
 
 use super::*;
-use crate::probe::library::Link;
+use crate::probe::link::Link;
+use crate::stand_in::options::Options;
 use crate::{Kind, Mode, Version};
 
 fn linux_with_a_loader() -> Machine {
@@ -61,7 +62,7 @@ fn a_dangling_link_is_passed_over_with_the_reason() {
     let library = machine.resolve(LINUX).unwrap();
     assert_eq!(machine.chosen(&library), SYSTEM_LOADER);
     assert_has(
-        losers(&library),
+        rejections(&library),
         &["libOpenCL.so is a link to libOpenCL.so.9, which does not exist"],
     );
 }
@@ -133,7 +134,7 @@ fn a_forgotten_old_sdk_does_not_beat_a_current_one() {
     let library = machine.resolve(MSVC).unwrap();
     assert_eq!(machine.chosen(&library), "amd/lib/x86_64/OpenCL.lib");
     assert_has(
-        losers(&library),
+        rejections(&library),
         &["x64/OpenCL.lib has OpenCL 1.1;", "intel/lib/x64/OpenCL.lib fits too"],
     );
 }
@@ -148,7 +149,7 @@ fn min_version_passes_over_an_older_library() {
     );
     let library = machine.with(Config::new().min_version(Version::V2_0)).unwrap();
     assert_eq!(library.kind(), Kind::StandIn);
-    assert_has(losers(&library), &["has OpenCL 1.2; at least 2.0 was asked for"]);
+    assert_has(rejections(&library), &["has OpenCL 1.2; at least 2.0 was asked for"]);
 }
 
 #[test]
@@ -156,7 +157,9 @@ fn a_library_that_the_program_would_not_find_gives_way_to_the_stand_in() {
     let mut machine = Machine::new(LINUX);
     let condas = machine.file("conda/lib/libOpenCL.so", Elf::X86_64.loader("3.0"));
     let library = machine.point("CONDA_PREFIX", "conda").resolve(LINUX).unwrap();
-    assert!(matches!(&library.link, Link::StandIn { fallback: Some(file) } if *file == condas));
+    assert!(
+        matches!(&library.link, Link::StandIn(Options { fallback: Some(file), .. }) if *file == condas)
+    );
 
     let linked = machine.with(Config::new().mode(Mode::Link)).unwrap();
     assert_has(&linked.warnings[0], &["it will find no libOpenCL.so.1"]);
@@ -176,7 +179,7 @@ fn on_windows_an_sdk_is_linked_only_if_the_program_will_find_the_dll() {
     assert_eq!(machine.choice(MSVC), "stand-in");
     machine.file(
         "Windows/System32/OpenCL.dll",
-        forge::dll(X64, "OpenCL.dll", &testkit::api::names("3.0")),
+        forge::dll(X64, "OpenCL.dll", &crate::testing::api::names("3.0")),
     );
     assert_eq!(machine.choice(MSVC), "sdk/lib/OpenCL.lib");
 }
@@ -287,7 +290,7 @@ fn a_cross_compiler_gets_a_copy_of_the_hosts_headers_and_never_their_folder() {
     let mut machine = Machine::new(LINUX);
     machine.file("usr/include/CL/cl.h", "the header");
     let library = machine.point("OUT_DIR", "out").resolve(MINGW).unwrap();
-    let folders = library.headers.compiler_folders(library.work_dir.as_deref()).unwrap();
+    let folders = library.headers.compiler_folders(&library.cache).unwrap();
     assert!(folders.iter().all(|folder| folder.starts_with(machine.at("out"))));
     assert_eq!(std::fs::read_to_string(folders[0].join("CL/cl.h")).unwrap(), "the header");
 }

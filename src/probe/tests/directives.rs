@@ -1,11 +1,11 @@
 //! What Cargo is told, and what lies in the private folder.
 
-use testkit::forge::{self, Elf, Machine::*};
-use testkit::{api, assert_has};
+use crate::testing::forge::{self, Elf, Machine::*};
+use crate::testing::{api, assert_has};
 
 use super::*;
-use crate::probe::directives::{self, Directive};
-use crate::probe::folder;
+use crate::host::directive::{self, Directive};
+use crate::inspect::folder;
 
 const PRIVATE: &str = "build/out/opencl-link/lib";
 
@@ -19,7 +19,7 @@ impl Machine {
     pub(super) fn printed(&mut self, target: &str) -> String {
         let host = self.building(target);
         let linking = Config::new().plan(&host).unwrap().1;
-        directives::render(&[directives::reruns(&host), linking].concat())
+        directive::render(&[host.reruns.directives(), linking].concat())
     }
 
     fn plan(&mut self, target: &str) -> Result<Vec<Directive>, Error> {

@@ -1,7 +1,7 @@
 //! A file is judged by what it is.
 
-use testkit::forge::{self, Elf, Machine::*};
-use testkit::{api, assert_has};
+use crate::testing::forge::{self, Elf, Machine::*};
+use crate::testing::{api, assert_has};
 
 use super::*;
 
@@ -209,22 +209,4 @@ fn what_is_no_usable_library_is_called_what_it_is() {
     }
     #[cfg(target_os = "linux")]
     assert_has(verdict(LINUX, std::fs::read("/bin/sh").unwrap()), &["is a program"]);
-}
-
-#[test]
-#[ignore = "needs NVIDIA's files: run `cargo xtask test`"]
-fn nvidias_real_import_libraries_are_told_apart() {
-    let mut machine = Machine::new(LINUX);
-    machine.copy("cuda", testkit::nvidia_windows_sdk());
-    machine.point("CUDA_PATH", "cuda");
-    for (targets, folder) in [([MSVC, MINGW], "x64"), ([MSVC_32, MINGW_32], "Win32")] {
-        for target in targets {
-            // On 32 bits, reaching 3.0 also proves every `@N` that the table gives.
-            let library = machine.resolve(target).unwrap();
-            assert_eq!(machine.chosen(&library), format!("cuda/lib/{folder}/OpenCL.lib"));
-            assert_eq!((library.version(), library.rejected().len()), (crate::Version::V3_0, 1));
-            assert_eq!(library.include_dirs(), [machine.at("cuda/include")]);
-        }
-    }
-    assert_eq!(machine.choice("aarch64-pc-windows-msvc"), "stand-in");
 }

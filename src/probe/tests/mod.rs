@@ -12,9 +12,9 @@ use std::ffi::{OsStr, OsString};
 use std::ops::Deref;
 use std::path::Path;
 
-use testkit::Scratch;
+use crate::testing::Scratch;
 
-use super::host::Host;
+use crate::host::Host;
 use crate::{Config, Error, Library};
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
@@ -85,7 +85,7 @@ impl Machine {
     }
 }
 
-fn losers(library: &Library) -> String {
+fn rejections(library: &Library) -> String {
     Vec::from_iter(library.rejected().iter().map(ToString::to_string)).join("\n").replace('\\', "/")
 }
 

@@ -1,7 +1,7 @@
 //! SDKs as their installers lay them out.
 
-use testkit::forge::{self, Elf, Machine::*};
-use testkit::{api, assert_has};
+use crate::testing::forge::{self, Elf, Machine::*};
+use crate::testing::{api, assert_has};
 
 use super::*;
 use crate::Mode;
@@ -99,7 +99,7 @@ fn with_amds_sdk_and_cuda_mingw_gets_the_file_for_its_own_width() {
     assert_eq!(machine.choice(MINGW_32), "amd/lib/x86/libOpenCl.a");
     let library = machine.resolve(MINGW).unwrap();
     assert_eq!(machine.chosen(&library), "amd/lib/x86_64/libOpenCl.a");
-    assert_has(losers(&library), &["amd/lib/x86/libOpenCl.a is for x86; the target is x86_64"]);
+    assert_has(rejections(&library), &["amd/lib/x86/libOpenCl.a is for x86; the target is x86_64"]);
 }
 
 fn seven_dlls(host: &str) -> Machine {
@@ -199,5 +199,5 @@ fn vcpkg_serves_msvc_and_mingw_with_static_and_dynamic_triplets() {
 
     // The crate panics on this.
     machine.file("installed/vcpkg/status", b"\xff\xfe\n");
-    assert_has(losers(&machine.resolve(MSVC).unwrap()), &["vcpkg gave no answer"]);
+    assert_has(rejections(&machine.resolve(MSVC).unwrap()), &["vcpkg gave no answer"]);
 }

@@ -1,10 +1,10 @@
 //! Every target that rustc knows.
 
-use testkit::{Run, assert_has, command};
+use crate::testing::{Run, assert_has, command};
 
 use super::*;
 use crate::Kind;
-use crate::probe::target::{System, Target};
+use crate::target::{System, Target};
 
 #[test]
 fn every_triple_gets_an_answer_that_agrees_with_rustc_or_is_told_that_it_has_no_opencl() {

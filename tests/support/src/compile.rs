@@ -4,6 +4,15 @@ use std::path::{Path, PathBuf};
 
 use crate::{Run, Scratch, api, command, ocl_icd, root};
 
+/// C for a loader of a version. `clGetPlatformIDs` runs the statements, which set `*count`; the rest fail.
+pub fn do_nothing_loader(version: &str, statements: &str) -> String {
+    let first = format!(
+        "int clGetPlatformIDs(int room, void *ids, int *count) {{ {statements} return 0; }}\n"
+    );
+    let rest = api::names(version).into_iter().skip(1);
+    rest.fold(first, |source, name| source + &format!("int {name}() {{ return -30; }}\n"))
+}
+
 impl Scratch {
     /// A shared library from C source. The compiler is `cc`, or MinGW's for a `.dll`.
     pub fn shared(&self, relative: &str, source: &str, flags: &[&str]) -> PathBuf {
@@ -16,12 +25,7 @@ impl Scratch {
 
     /// A loader with the functions up to a version and no symbol versions. It says it has `platforms`.
     pub fn plain_loader(&self, relative: &str, version: &str, platforms: u32) -> PathBuf {
-        let mut source = format!(
-            "int clGetPlatformIDs(int n, void *p, int *count) {{ *count = {platforms}; return 0; }}\n"
-        );
-        for name in &api::names(version)[1..] {
-            source += &format!("int {name}() {{ return -30; }}\n");
-        }
+        let source = do_nothing_loader(version, &format!("*count = {platforms};"));
         self.shared(relative, &source, &["-Wl,-soname,libOpenCL.so.1"])
     }
 

@@ -2,18 +2,16 @@
 //! libraries and drivers that are made to order.
 #![allow(missing_docs, clippy::disallowed_methods)]
 
-pub mod api;
 mod compile;
 mod fixture;
-pub mod forge;
-mod process;
-mod scratch;
+#[path = "../../../src/testing/mod.rs"]
+mod testing;
 
 use std::path::{Path, PathBuf};
 
+pub use compile::do_nothing_loader;
 pub use fixture::{Built, Fixture, host_triple, runner};
-pub use process::{Ran, Run, command};
-pub use scratch::Scratch;
+pub use testing::*;
 
 /// The top of the checkout.
 pub fn root() -> PathBuf {
@@ -40,15 +38,6 @@ pub fn nvidia_windows_sdk() -> PathBuf {
 /// Debian's loader.
 pub fn ocl_icd() -> PathBuf {
     format!("/usr/lib/{}-linux-gnu/libOpenCL.so.1", std::env::consts::ARCH).into()
-}
-
-/// Asserts that the text holds each part.
-#[track_caller]
-pub fn assert_has(text: impl ToString, parts: &[&str]) {
-    let text = text.to_string();
-    for part in parts {
-        assert!(text.contains(part), "{part:?} is not in:\n{text}");
-    }
 }
 
 /// The symbols that an archive refers to and does not define, by way of `nm` or `llvm-nm`.

@@ -1,0 +1,80 @@
+//! An `.icd` file, read twice: as a loader reads it, and as its author meant it.
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::Path;
+
+use super::loader::LoaderKind;
+use crate::text::setting::trim;
+
+/// Such a file holds one path.
+const MAX_BYTES: u64 = 16 << 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IcdFile {
+    /// The name that the loader tries to open.
+    pub read: OsString,
+    /// Empty if the file names nothing.
+    pub meant: OsString,
+    /// Why the two differ, as words that follow the file's name.
+    pub flaw: Option<&'static str>,
+}
+
+/// `None` for what is no regular file; a pipe would never end.
+pub fn contents(path: &Path) -> Option<std::io::Result<Vec<u8>>> {
+    let read = |file: std::fs::File| {
+        let mut bytes = Vec::new();
+        file.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    (path.is_file() || !path.exists()).then(|| std::fs::File::open(path).and_then(read))
+}
+
+pub fn parse(loader: LoaderKind, bytes: &[u8]) -> IcdFile {
+    let read = as_loader_reads(loader, bytes);
+    let (text, encoding) = decoded(bytes);
+    let mut lines = text.split(|byte| b"\r\n\0".contains(byte)).map(trim);
+    let meant = lines.find(|line| !line.is_empty() && !line.starts_with(b"#")).unwrap_or_default();
+
+    let flaw = match read {
+        _ if meant.is_empty() => Some("is empty"),
+        _ if read == meant => None,
+        _ if encoding.is_some() => encoding,
+        _ if read.contains(&b'\r') => Some("has Windows line endings (CRLF)"),
+        [] | [b'\n' | b'#', ..] => Some("starts with a blank line or a comment"),
+        _ if read.contains(&b'\n') => Some("has more than one line"),
+        _ if read.trim_ascii() == meant => Some("has white space around the name"),
+        _ => Some("has quotes around the name"),
+    };
+    IcdFile { read: os_string(read), meant: os_string(meant), flaw }
+}
+
+/// ocl-icd takes the first line; Khronos' loader takes the whole file less one last line feed.
+fn as_loader_reads(loader: LoaderKind, bytes: &[u8]) -> &[u8] {
+    let taken = match loader {
+        LoaderKind::OclIcd => bytes.split(|byte| *byte == b'\n').next().unwrap_or_default(),
+        _ => bytes.strip_suffix(b"\n").unwrap_or(bytes),
+    };
+    taken.split(|byte| *byte == 0).next().unwrap_or_default()
+}
+
+fn decoded(bytes: &[u8]) -> (Vec<u8>, Option<&'static str>) {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        (String::from_utf16_lossy(&units).into_bytes(), Some("is saved as UTF-16"))
+    };
+    match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => (rest.to_vec(), Some("starts with a byte-order mark")),
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => (bytes.to_vec(), None),
+    }
+}
+
+fn os_string(bytes: &[u8]) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}

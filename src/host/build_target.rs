@@ -1,0 +1,33 @@
+//! Which target a build is for.
+
+use super::environment::Environment;
+use super::rustflags::Rustflags;
+use crate::error::Error;
+use crate::target::Target;
+
+/// The target that was asked for, or else Cargo's, or else this machine.
+pub(crate) fn of(env: &Environment, asked: Option<&str>) -> Result<Target, Error> {
+    let cargos = env.cargo_text("TARGET");
+    let mut target = match (asked.filter(|&asked| Some(asked) != cargos), cargos) {
+        (Some(triple), _) => return Target::parse(triple),
+        (None, None) => return Target::parse(&env.host_triple()),
+        (None, Some(triple)) => {
+            Target::parse(triple).or_else(|error| custom(env, triple).ok_or(error))?
+        }
+    };
+    // Cargo's list leaves out a `crt-static` that is only the target's default.
+    let features = env.cargo_text("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+    let listed = features.split(',').any(|feature| feature == "crt-static");
+    target.crt_static = Rustflags::of(env).crt_static().unwrap_or(target.crt_static || listed);
+    Ok(target)
+}
+
+/// A target file can have any name, but Cargo describes it.
+fn custom(env: &Environment, name: &str) -> Option<Target> {
+    let cfg = |key| env.cargo_text(&format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    let described = format!("{}-custom-{}-{}{}", cfg("ARCH"), cfg("OS"), cfg("ENV"), cfg("ABI"));
+    let mut target = Target::parse(&described).ok()?;
+    target.processor.big_endian = cfg("ENDIAN") == "big";
+    target.triple = crate::text::printable(name);
+    Some(target)
+}

@@ -1,0 +1,77 @@
+//! What Cargo is told. Directives are values until the last step, which prints them.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::target::{System, Target};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Directive {
+    RerunIfVariable(String),
+    RerunIfFile(String),
+    Warning(String),
+    Search(PathBuf),
+    FrameworkSearch(PathBuf),
+    /// Without `static=`, which breaks LTO, and without modifiers, which clash with `cl-sys`'s attribute.
+    Lib(String),
+    Framework,
+    Argument(String),
+}
+
+/// Links OpenCL from `folders`, between the libraries `before` and `after`.
+pub(crate) fn linking(
+    target: &Target,
+    folders: &[PathBuf],
+    before: &[&str],
+    after: &[&str],
+) -> Vec<Directive> {
+    let is_apple = target.system == System::MacOs;
+    let mut lines = Vec::new();
+    for folder in folders {
+        lines.push(Directive::Search(folder.clone()));
+        lines.extend(is_apple.then(|| Directive::FrameworkSearch(folder.clone())));
+    }
+    // Cargo gives libraries to a package's library alone, so a binary or test that does not use that
+    // gets them as arguments.
+    let mut arguments = Vec::new();
+    for name in [before, &["OpenCL"], after].concat() {
+        if is_apple && name == "OpenCL" {
+            lines.push(Directive::Framework);
+            arguments.extend(["-framework".to_owned(), name.to_owned()]);
+        } else {
+            lines.push(Directive::Lib(name.to_owned()));
+            arguments.push(target.link_argument(name));
+        }
+    }
+    lines.extend(arguments.into_iter().map(Directive::Argument));
+    lines
+}
+
+pub(crate) fn render(directives: &[Directive]) -> String {
+    let mut text = String::new();
+    for directive in directives {
+        let line = directive.to_string();
+        // Only the watch on a rejected file or an odd variable can be such a line.
+        if !line.contains(char::is_control) {
+            text += &format!("cargo:{line}\n");
+        }
+    }
+    text
+}
+
+impl fmt::Display for Directive {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::RerunIfVariable(name) => write!(f, "rerun-if-env-changed={name}"),
+            Self::RerunIfFile(path) => write!(f, "rerun-if-changed={path}"),
+            Self::Warning(text) => write!(f, "warning={text}"),
+            Self::Search(folder) => write!(f, "rustc-link-search=native={}", folder.display()),
+            Self::FrameworkSearch(folder) => {
+                write!(f, "rustc-link-search=framework={}", folder.display())
+            }
+            Self::Lib(name) => write!(f, "rustc-link-lib={name}"),
+            Self::Framework => write!(f, "rustc-link-lib=framework=OpenCL"),
+            Self::Argument(argument) => write!(f, "rustc-link-arg={argument}"),
+        }
+    }
+}

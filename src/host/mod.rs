@@ -1,0 +1,115 @@
+//! The build machine as one value, which tests replace, and what a build script tells Cargo.
+
+pub(crate) mod build_target;
+pub(crate) mod cache;
+pub(crate) mod directive;
+pub(crate) mod environment;
+pub(crate) mod files;
+mod log;
+pub(crate) mod mode;
+pub(crate) mod paths;
+pub(crate) mod reruns;
+pub(crate) mod rustflags;
+pub(crate) mod script;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use self::cache::Cache;
+use self::environment::Environment;
+use self::log::Log;
+use self::reruns::Reruns;
+use crate::advice::Family;
+use crate::target::{System, Target};
+
+pub(crate) struct Host {
+    pub env: Environment,
+    pub reruns: Rc<Reruns>,
+    pub log: Log,
+    /// `None` on a machine that has no OpenCL itself.
+    pub machine: Option<Target>,
+    /// Where a simulated machine's `/` is. Such a machine runs no tools.
+    simulated_root: Option<PathBuf>,
+}
+
+impl Host {
+    pub fn build_script() -> Self {
+        Self::new(environment::of_process(), true, None)
+    }
+
+    /// For code that may or may not be a build script.
+    pub fn detected() -> Self {
+        let variables = environment::of_process();
+        let under_cargo = environment::is_build_script(&variables);
+        Self::new(variables, under_cargo, None)
+    }
+
+    pub fn command_line() -> Self {
+        Self::new(environment::of_process(), false, None)
+    }
+
+    /// A machine whose files lie under `root`. The variable `HOST` says what kind it is.
+    #[cfg(any(test, fuzzing))]
+    pub fn simulated(root: &std::path::Path, variables: Vec<(String, OsString)>) -> Self {
+        Self::new(variables, true, Some(root.to_owned()))
+    }
+
+    fn new(variables: Vec<(String, OsString)>, under_cargo: bool, root: Option<PathBuf>) -> Self {
+        let reruns = Rc::default();
+        let env = Environment::new(variables, under_cargo, Rc::clone(&reruns));
+        let machine = Target::parse(&env.host_triple()).ok();
+        Self { env, reruns, log: Log::default(), machine, simulated_root: root }
+    }
+
+    pub fn triple(&self) -> String {
+        self.env.host_triple()
+    }
+
+    /// Whether the machine's own folders can hold libraries for the target, whatever the processor.
+    pub fn shares_system_with(&self, target: &Target) -> bool {
+        self.machine.as_ref().is_some_and(|machine| {
+            machine.system == target.system
+                || machine.system.is_windows() && target.system.is_windows()
+        })
+    }
+
+    /// Whether the target's programs are this machine's own.
+    pub fn is_native(&self, target: &Target) -> bool {
+        let same_processor = |machine: &Target| machine.processor == target.processor;
+        self.shares_system_with(target) && self.machine.as_ref().is_some_and(same_processor)
+    }
+
+    pub fn is(&self, system: System) -> bool {
+        self.machine.as_ref().is_some_and(|machine| machine.system == system)
+    }
+
+    pub fn runs_tools(&self) -> bool {
+        self.simulated_root.is_none()
+    }
+
+    /// Whose packages serve the target.
+    pub fn family(&self, target: &Target) -> Family {
+        match target.system {
+            System::Msvc | System::MinGw => Family::Windows,
+            System::Cygwin => Family::Cygwin,
+            System::MacOs => Family::MacOs,
+            System::Android => Family::Android,
+            _ if self.is_native(target) => Family::here(),
+            _ => Family::OtherUnix,
+        }
+    }
+
+    /// A well-known absolute path on this machine.
+    pub fn fixed(&self, path: &str) -> PathBuf {
+        match &self.simulated_root {
+            Some(root) => root.join(path.trim_start_matches('/')),
+            None => PathBuf::from(path),
+        }
+    }
+
+    /// Where generated files go.
+    pub fn cache(&self) -> Cache {
+        Cache::of(&self.env, self.is(System::MacOs))
+    }
+}

@@ -1,0 +1,76 @@
+//! What every build script of this crate does: fill a private link folder, and print its directives last.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::directive::{self, Directive};
+use super::paths::check_cargo_safe;
+use super::{Host, files};
+use crate::error::{Error, ErrorKind};
+use crate::text::printable;
+
+/// A script's result, and what Cargo must be told for it.
+pub(crate) type Plan<T> = Result<(T, Vec<Directive>), Error>;
+
+pub(crate) fn run<T>(plan: impl FnOnce(&Host) -> Plan<T>) -> Result<T, Error> {
+    let host = Host::build_script();
+    let planned = plan(&host);
+    // After a failure too: a script that carries on without OpenCL must rerun when that changes.
+    let mut lines = host.reruns.directives();
+    let result = planned.map(|(result, linking)| {
+        lines.extend(linking);
+        result
+    });
+    // If Cargo is gone, there is nobody left to tell.
+    let _ = std::io::stdout().write_all(directive::render(&lines).as_bytes());
+    result
+}
+
+/// The folder under `OUT_DIR` through which `-lOpenCL` reaches exactly the chosen file.
+///
+/// That file's own folder is never put on the search path: it may hold a wrong `OpenCL` that would win,
+/// and its other libraries would change the rest of the user's link. `cargo run` puts this folder on
+/// the library path, so no file in it may pass for a loader and not be one.
+pub(crate) struct LinkFolder {
+    out_dir: PathBuf,
+}
+
+impl LinkFolder {
+    /// Empties the folder: a stale file would silently beat a new one.
+    pub fn emptied(host: &Host) -> Result<Self, Error> {
+        let misconfigured = |message: String| Error::new(ErrorKind::Misconfigured, message);
+        let out_dir = host.env.out_dir().ok_or_else(|| {
+            let message = "OUT_DIR is not set: this call belongs in a build script. Elsewhere, use `Config::resolve`.";
+            misconfigured(message.to_owned())
+        })?;
+        check_cargo_safe(&out_dir).map_err(|_| {
+            misconfigured(format!(
+                "the build folder {} has a control character or is not UTF-8, so Cargo cannot be told about it. \
+                 Set CARGO_TARGET_DIR to another folder.",
+                printable(&out_dir)
+            ))
+        })?;
+        let folder = Self { out_dir };
+        files::remove(&folder.path())?;
+        Ok(folder)
+    }
+
+    /// Cargo puts this spelling, which starts with `OUT_DIR`, before all other search paths.
+    pub fn path(&self) -> PathBuf {
+        self.out_dir.join("opencl-link").join("lib")
+    }
+
+    /// The same folder by a detour through `..`, which Cargo ranks after every `OUT_DIR`.
+    ///
+    /// Real libraries are searched under this spelling, so that the stand-in wins when the crates of
+    /// one build choose differently.
+    pub fn ranked_last(&self) -> PathBuf {
+        let detour = || {
+            let parent = self.out_dir.parent()?;
+            Some(parent.join("..").join(parent.file_name()?).join(self.out_dir.file_name()?))
+        };
+        detour()
+            .filter(|path| path.is_dir())
+            .map_or_else(|| self.path(), |out_dir| Self { out_dir }.path())
+    }
+}

@@ -1,0 +1,77 @@
+//! What reading a file finds out.
+
+use std::collections::BTreeSet;
+
+use crate::target::processor::Processor;
+use crate::target::{Format, System};
+
+#[derive(Debug)]
+pub(crate) enum Contents {
+    /// One for each processor that the file serves.
+    Libraries(Vec<Binary>),
+    /// A linker script, with the files that it names.
+    Script(Vec<String>),
+}
+
+/// A library for one processor.
+#[derive(Clone, Debug)]
+pub(crate) struct Binary {
+    pub format: Format,
+    pub processor: Processor,
+    pub form: Form,
+    /// What a program that links it asks for when it starts. On macOS it is the install name, and on Windows the DLL's name.
+    pub soname: Option<String>,
+    /// The system whose C runtime it needs, where that shows.
+    pub built_for: Option<System>,
+    /// Its `cl*` functions, without the format's underscore but with any `@N`.
+    pub exports: BTreeSet<String>,
+    /// What a static library leaves undefined.
+    pub imports: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Shared,
+    /// `decorated`: it asks the DLL for names with `@N`.
+    Import {
+        decorated: bool,
+    },
+    Static,
+}
+
+impl Binary {
+    pub(super) fn new(format: Format, processor: Processor, form: Form) -> Self {
+        Self {
+            format,
+            processor,
+            form,
+            soname: None,
+            built_for: None,
+            exports: BTreeSet::new(),
+            imports: BTreeSet::new(),
+        }
+    }
+
+    /// A symbol's name as C spells it.
+    pub(super) fn c_name(&self, symbol: &[u8]) -> String {
+        let symbol = symbol.strip_prefix(b"__imp_").unwrap_or(symbol);
+        let underscored = match self.format {
+            Format::MachO => true,
+            Format::Coff => self.processor.is_x86(),
+            Format::Elf => false,
+        };
+        let bare = if underscored { symbol.strip_prefix(b"_") } else { symbol.strip_prefix(b"#") };
+        text(bare.unwrap_or(symbol))
+    }
+
+    pub(super) fn add_export(&mut self, symbol: &[u8]) {
+        let name = self.c_name(symbol);
+        if name.starts_with("cl") {
+            self.exports.insert(name);
+        }
+    }
+}
+
+pub(super) fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}

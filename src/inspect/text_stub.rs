@@ -1,0 +1,64 @@
+//! Apple's `.tbd` files, which describe a library in YAML (versions 1 to 4) or JSON (version 5).
+//!
+//! Both are read as a run of words, each belonging to the last key before it. A function that any of
+//! the file's processors has counts for all.
+
+use super::contents::{Binary, Form};
+use super::limit;
+use super::reason::Reason;
+use crate::target::Format;
+use crate::target::processor::Processor;
+
+pub(super) fn read(stub: &str) -> Result<Vec<Binary>, Reason> {
+    let mut processors: Vec<Processor> = Vec::new();
+    let (mut install_name, mut symbols) = (None, Vec::new());
+    let (mut key, mut exported) = ("", false);
+
+    let mut rest = stub;
+    while let Some((word, is_key)) = next_word(&mut rest) {
+        match (is_key, key) {
+            (true, _) => {
+                key = word;
+                match word {
+                    "exports" | "reexports" | "exported_symbols" | "reexported_symbols" => {
+                        exported = true
+                    }
+                    "undefineds" | "undefined_symbols" => exported = false,
+                    _ => {}
+                }
+            }
+            (_, "archs" | "targets" | "target") => {
+                let (name, platform) = word.split_once('-').unwrap_or((word, "macos"));
+                let processor = Processor::parse(name, "").filter(|_| platform == "macos");
+                processors.extend(processor.filter(|new| !processors.contains(new)));
+            }
+            (_, "install-name" | "name") => install_name = install_name.or(Some(word)),
+            (_, "symbols" | "global") if exported => symbols.push(word),
+            _ => {}
+        }
+    }
+
+    let Some(&first) = processors.first() else {
+        return Err(Reason::NotALibrary("a text stub that names no processor for macOS"));
+    };
+    let mut library = Binary::new(Format::MachO, first, Form::Shared);
+    library.soname = install_name.map(str::to_owned);
+    for symbol in symbols {
+        library.add_export(symbol.as_bytes());
+    }
+    limit::STUB_FUNCTIONS.check(library.exports.len() as u64)?;
+    let for_processor = |processor| Binary { processor, ..library.clone() };
+    Ok(processors.into_iter().map(for_processor).collect())
+}
+
+/// The next word without its quotes, and whether a colon follows it.
+fn next_word<'a>(rest: &mut &'a str) -> Option<(&'a str, bool)> {
+    let separates = |c: char| c.is_whitespace() || "[]{},:".contains(c);
+    *rest = rest.trim_start_matches(separates);
+    let word;
+    (word, *rest) = match rest.chars().next()? {
+        quote @ ('"' | '\'') => rest.get(1..)?.split_once(quote)?,
+        _ => rest.split_at_checked(rest.find(separates).unwrap_or(rest.len()))?,
+    };
+    Some((word, rest.trim_start().starts_with(':')))
+}

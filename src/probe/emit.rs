@@ -1,0 +1,64 @@
+//! Writes what a chosen library needs under `OUT_DIR`, and says how to link it.
+
+use std::path::Path;
+
+use super::headers::Headers;
+use super::library::{Files, Library};
+use super::link::{Kind, Link};
+use crate::error::Error;
+use crate::host::directive::{self, Directive};
+use crate::host::script::{LinkFolder, Plan};
+use crate::host::{Host, files};
+use crate::inspect::compatible::Compatible;
+use crate::stand_in;
+use crate::target::{System, Target};
+
+pub(super) fn emit(host: &Host, library: &Library) -> Plan<Files> {
+    let Some(target) = &library.target else {
+        return Ok((Files::default(), Vec::new()));
+    };
+    let (archive, linking) = match &library.link {
+        Link::StandIn(options) => {
+            let (archive, linking) = stand_in::emit::emit(host, target, options)?;
+            (Some(archive), linking)
+        }
+        Link::SystemFramework(_) => {
+            LinkFolder::emptied(host)?;
+            (None, directive::linking(target, &[], &[], &[]))
+        }
+        Link::File(found) => {
+            let folder = LinkFolder::emptied(host)?;
+            place(target, found, &folder.path())?;
+            let after = found.system_libraries(target);
+            (None, directive::linking(target, &[folder.ranked_last()], &[], &after))
+        }
+    };
+    let include_dirs = match &library.headers {
+        // These have no folder of their own that a compiler can be given.
+        Headers::Borrowed(_) | Headers::Framework => {
+            library.headers.compiler_folders(&library.cache)?
+        }
+        _ => library.files.include_dirs.clone(),
+    };
+    let warnings = library.warnings.iter().cloned().map(Directive::Warning);
+    Ok((Files { archive, include_dirs }, warnings.chain(linking).collect()))
+}
+
+fn place(target: &Target, found: &Compatible, folder: &Path) -> Result<(), Error> {
+    let is_stub = found.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("tbd"));
+    let name = match (target.system, Kind::of(found)) {
+        // As a framework, so that other crates' `-framework OpenCL` finds it too.
+        (System::MacOs, _) if is_stub => "OpenCL.framework/OpenCL.tbd".to_owned(),
+        (System::MacOs, _) => "OpenCL.framework/OpenCL".to_owned(),
+        (System::MinGw | System::Cygwin, Kind::Shared) => "libOpenCL.dll".to_owned(),
+        // Its linker reads no scripts.
+        (System::Solaris, Kind::Shared) => "libOpenCL.so".to_owned(),
+        _ => target.archive_name("OpenCL"),
+    };
+    let file = found.file.display().to_string();
+    // A script has no way to write a quote; linkers know a copy by its contents, whatever its name.
+    if Kind::of(found) == Kind::Shared && name.ends_with(".a") && !file.contains('"') {
+        return files::write(&folder.join(name), format!("INPUT(\"{file}\")\n").as_bytes());
+    }
+    files::copy(&found.file, &folder.join(name))
+}

@@ -1,0 +1,3 @@
+//! The C types that [`Functions`](super::Functions) take, under the names that the OpenCL headers give them.
+
+pub use crate::api::types::*;

@@ -1,0 +1,74 @@
+//! Links the *stand-in*: a small archive that defines every OpenCL function, and loads the machine's
+//! OpenCL when the program first calls one. It needs no other crate, no SDK and no search.
+
+pub(crate) mod compile;
+pub(crate) mod emit;
+mod generate;
+pub(crate) mod options;
+// It is compiled for the target, from text. As a module here, the formatter and the lints see it too.
+#[cfg(test)]
+#[allow(dead_code, unused_macros)]
+mod source;
+
+use self::options::Options;
+use crate::error::{Error, ErrorKind, Rejected};
+use crate::host::directive::{self, Directive};
+use crate::host::mode::Mode;
+use crate::host::paths::check_cargo_safe;
+use crate::host::script::{self, Plan};
+use crate::host::{Host, build_target};
+use crate::target::Target;
+
+/// Tells Cargo to link the stand-in for its target. Call it from `build.rs`.
+///
+/// ```toml
+/// [build-dependencies]
+/// opencl-link = { version = "0.1", default-features = false, features = ["stand-in"] }
+/// ```
+/// ```no_run
+/// opencl_link::stand_in::link().unwrap();
+/// ```
+///
+/// It does what `probe()` does in runtime mode. With `OPENCL_LINK_MODE=link` it links the plain
+/// library or framework instead, unchecked, with `OPENCL_LIB_DIR` as the search path.
+///
+/// # Errors
+/// If the target has no OpenCL, `OPENCL_LINK_MODE` is misspelled, rustc has no `core` for the target,
+/// or this is no build script.
+pub fn link() -> Result<(), Error> {
+    script::run(plan)
+}
+
+pub(crate) fn plan(host: &Host) -> Plan<()> {
+    if host.env.is_docs_rs() {
+        return Ok(((), Vec::new()));
+    }
+    let target = build_target::of(&host.env, None)?;
+    host.log.start(&host.env, &target);
+    if Mode::from_variable(&host.env, &target)? == Some(Mode::Link) {
+        return plain_library(host, &target);
+    }
+    let (_, mut lines) = emit::emit(host, &target, &Options::new(&host.env, &target, false))?;
+    lines.extend(emit::warning(&target).map(Directive::Warning));
+    Ok(((), lines))
+}
+
+/// What a `-sys` crate without a build script would ask for, so that a packager keeps control.
+fn plain_library(host: &Host, target: &Target) -> Plan<()> {
+    let mut folders = Vec::new();
+    if let Some((variable, value)) = host.env.setting(target, "OPENCL_LIB_DIR") {
+        for path in host.env.split(value) {
+            check_cargo_safe(&path).map_err(|reason| {
+                let rejected = Rejected::new(&path, &reason);
+                let error =
+                    Error::new(ErrorKind::Misconfigured, format!("{variable}: {rejected}."));
+                error.in_variable(&variable).with_rejected(vec![rejected])
+            })?;
+            // As for `probe()`, the variable may name the library itself.
+            let is_library =
+                path.is_file() || path.extension().is_some_and(|end| end == "framework");
+            folders.push(path.parent().filter(|_| is_library).unwrap_or(&path).to_owned());
+        }
+    }
+    Ok(((), directive::linking(target, &folders, &[], &[])))
+}

@@ -1,0 +1,1 @@
+//! Build scripts that need the C headers or an SDK folder.

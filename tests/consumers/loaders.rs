@@ -1,0 +1,1 @@
+//! The stand-in and the `runtime` module, held against real ICD loaders.

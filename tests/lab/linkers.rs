@@ -1,0 +1,1 @@
+//! Each target with each of its linkers, in both modes.

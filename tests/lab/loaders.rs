@@ -1,0 +1,1 @@
+//! The built-in loader, on real drivers and on machines without an ICD loader.

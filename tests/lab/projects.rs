@@ -1,0 +1,1 @@
+//! Other people's projects, built unchanged on a machine with no SDK.

@@ -1,0 +1,105 @@
+//! Keeps the layout of `src/` one-way: a folder imports only from those below it, and no files form a circle.
+
+mod imports;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use self::imports::{Graph, Module};
+use crate::shell::Outcome;
+
+/// From the top down, as in `docs/architecture.md`.
+const FLOORS: [&str; 14] = [
+    "cli", "doctor", "probe", "inspect", "smoke", "runtime", "stand_in", "host", "target",
+    "advice", "icd", "api", "error", "text",
+];
+
+pub fn run() -> Outcome {
+    match faults(&testkit::root().join("src"))? {
+        faults if faults.is_empty() => Ok(()),
+        faults => Err(format!("src/ is not one-way:\n  {}", faults.join("\n  ")).into()),
+    }
+}
+
+fn faults(src: &Path) -> Outcome<Vec<String>> {
+    let graph = imports::graph(src)?;
+    let name = |module: &Module| ["crate", &module.join("::")].join("::");
+    // The crate's root stands above every floor.
+    let floor = |module: &Module| match module.first() {
+        Some(top) => FLOORS.iter().position(|floor| floor == top).map(|index| index + 1),
+        None => Some(0),
+    };
+    let mut faults = Vec::new();
+    for (module, imported) in &graph {
+        if floor(module).is_none() {
+            faults.push(format!("{} is on no floor", name(module)));
+        }
+        for other in imported {
+            if floor(other) < floor(module) {
+                faults.push(format!("{} imports {}, which is above it", name(module), name(other)));
+            } else if floor(other) == floor(module) && reaches(&graph, other, module) {
+                faults.push(format!(
+                    "{} imports {}, which leads back to it",
+                    name(module),
+                    name(other)
+                ));
+            }
+        }
+    }
+    Ok(faults)
+}
+
+fn reaches(graph: &Graph, from: &Module, to: &Module) -> bool {
+    let (mut seen, mut next) = (BTreeSet::new(), vec![from]);
+    while let Some(module) = next.pop() {
+        if seen.insert(module) {
+            next.extend(&graph[module]);
+        }
+    }
+    seen.contains(to)
+}
+
+#[cfg(test)]
+mod tests {
+    use testkit::Scratch;
+
+    use super::faults;
+
+    fn faults_in(files: &[(&str, &str)]) -> Vec<String> {
+        let scratch = Scratch::default();
+        scratch.file("lib.rs", "mod host; mod probe; pub use probe::Config;");
+        scratch.file("host/mod.rs", "");
+        scratch.file("probe/mod.rs", "mod a; mod b;");
+        for (name, source) in files {
+            scratch.file(name, source);
+        }
+        faults(scratch.path()).unwrap()
+    }
+
+    #[test]
+    fn an_import_from_above_is_a_fault_however_it_is_spelled() {
+        for (source, above) in [
+            ("use crate::{host::Own, probe::{self, Config}};", "crate::probe"),
+            ("fn f() { println!(\"{}\", super::probe::X) }", "crate::probe"),
+            ("use crate::Config;", "crate::"),
+        ] {
+            let fault = format!("crate::host imports {above}, which is above it");
+            assert_eq!(faults_in(&[("host/mod.rs", source)]), [fault]);
+        }
+    }
+
+    #[test]
+    fn a_circle_through_a_parent_is_a_fault() {
+        let parent = ("probe/mod.rs", "mod a; mod b; fn f() { a::g() }");
+        let first = ("probe/a.rs", "use super::b::B;");
+        assert_eq!(faults_in(&[parent, first, ("probe/b.rs", "use crate::host;")]), [""; 0]);
+        assert_eq!(faults_in(&[parent, first, ("probe/b.rs", "use super::f;")]).len(), 3);
+    }
+
+    #[test]
+    fn comments_strings_and_tests_import_nothing() {
+        let source = "// crate::probe::X\nconst A: &str = \"crate::probe::X\"; pub(crate) struct B;
+            #[cfg(test)] mod tests { use crate::probe::X; }";
+        assert_eq!(faults_in(&[("host/mod.rs", source)]), [""; 0]);
+    }
+}
