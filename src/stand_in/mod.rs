@@ -9,6 +9,8 @@ pub(crate) mod options;
 #[cfg(test)]
 #[allow(dead_code, unused_macros)]
 mod source;
+#[cfg(test)]
+mod tests;
 
 use self::options::Options;
 use crate::error::{Error, ErrorKind, Rejected};
@@ -39,7 +41,7 @@ pub fn link() -> Result<(), Error> {
     script::run(plan)
 }
 
-pub(crate) fn plan(host: &Host) -> Plan<()> {
+fn plan(host: &Host) -> Plan<()> {
     if host.env.is_docs_rs() {
         return Ok(((), Vec::new()));
     }

@@ -10,6 +10,7 @@ mod package;
 mod real_sdk;
 mod shapes;
 mod starting;
+mod sys_crate;
 
 /// Both ways to link.
 const MODES: [&str; 2] = ["link", "runtime"];

@@ -18,7 +18,7 @@ fn cargo(folder: &Path) -> std::process::Command {
 
 #[test]
 #[ignore = "needs a driver: run `cargo xtask test`"]
-fn the_package_is_small_and_gives_a_consumer_and_the_command() {
+fn the_package_is_small_passes_its_tests_and_gives_a_consumer_and_the_command() {
     let name = concat!("opencl-link-", env!("CARGO_PKG_VERSION"));
     cargo(&root()).args(["package", "--allow-dirty", "--no-verify"]).ok();
     let archive = root().join(format!("target/package-test/package/{name}.crate"));
@@ -27,6 +27,9 @@ fn the_package_is_small_and_gives_a_consumer_and_the_command() {
     let scratch = Scratch::default();
     command("tar").arg("xf").arg(archive).current_dir(scratch.path()).ok();
     consumer_runs(&scratch, &format!("path = \"../{name}\""));
+    let tested =
+        cargo(&scratch.at(name)).args(["test", "--locked", "--all-features", "--all-targets"]).ok();
+    assert_has(tested, &["probe::tests::choice", "0 failed"]);
     let install = [
         "install",
         "--debug",

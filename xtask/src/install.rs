@@ -17,6 +17,7 @@ const TEST_TOOLS: &[&str] = &[
     "procps",
     "bsdutils",
     "g++",
+    "clang",
     "meson",
     "ninja-build",
     "autoconf",

@@ -9,7 +9,6 @@ const PACKAGES: &[&str] = &[
     "wine64",
     "wine32:i386",
     "llvm",
-    "clang",
     "gcc-mingw-w64-x86-64",
     "g++-mingw-w64-x86-64",
     "gcc-mingw-w64-i686",

@@ -2,87 +2,64 @@
 
 use testkit::{Fixture, Scratch, root};
 
-use super::measure::{amount, in_turns, once, ratio};
+use super::measure::{amount, in_turns, ratio};
 use crate::shell::Outcome;
 
-/// The dependencies of the default features, as the manifest has them.
-fn own_dependencies() -> Outcome<String> {
-    let manifest = std::fs::read_to_string(root().join("Cargo.toml"))?;
-    let names = ["cc", "object", "pkg-config", "thiserror", "vcpkg", "cfg-if", "libloading"];
-    let lines = manifest
-        .lines()
-        .filter(|line| names.iter().any(|name| line.starts_with(&format!("{name} = "))));
-    Ok(lines.map(|line| line.replace(", optional = true", "") + "\n").collect())
-}
+const CL_SYS: &str = "[dependencies]\ncl-sys = \"0.4\"\n";
 
 pub fn clean_builds() -> Outcome {
     let scratch = Scratch::default();
-    let build = |name: &str, tables: &str, script: Option<&str>, target: &str| {
+    let consumer = |name: &'static str, tables: String, script: Option<&str>| {
+        // As a crate from a registry is compiled.
         let profile = "[profile.dev]\nincremental = false";
-        scratch.file(
-            format!("{name}/Cargo.toml"),
-            format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{profile}\n{tables}"),
-        );
+        let manifest =
+            format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{profile}\n{tables}");
+        scratch.file(format!("{name}/Cargo.toml"), manifest);
         scratch.file(format!("{name}/src/main.rs"), "fn main() {}");
         scratch.copy(format!("{name}/Cargo.lock"), root().join("build-fixtures/Cargo.lock"));
         if let Some(script) = script {
-            scratch.file(format!("{name}/build.rs"), format!("fn main() {{ {script} }}"));
+            scratch.file(format!("{name}/build.rs"), format!("fn main() {{ {script}.unwrap(); }}"));
         }
-        let mut cargo = testkit::command("cargo");
-        cargo
-            .current_dir(scratch.at(name))
-            .args(["build", "--quiet"])
-            .env("CARGO_TARGET_DIR", scratch.at(target));
-        cargo
+        let (folder, target) = (scratch.at(name), scratch.at("target"));
+        move || {
+            let _ = std::fs::remove_dir_all(&target);
+            let mut cargo = testkit::command("cargo");
+            cargo.current_dir(&folder).args(["build", "--quiet"]).env("CARGO_TARGET_DIR", &target);
+            cargo
+        }
     };
-    let same = format!("[build-dependencies]\n{}", own_dependencies()?);
-    let baseline = once(build("baseline", &same, Some(""), "shared")).cpu_seconds;
-
-    // With the dependencies left built, the difference is measured by itself and not lost in their noise.
-    let copy = scratch.copy("ours/src", root().join("src")).join("lib.rs");
-    for part in ["Cargo.toml", "examples", "tests", "xtask"] {
-        scratch.copy(format!("ours/{part}"), root().join(part));
-    }
-    let consumer = |features: &str| {
-        scratch.copy(&copy, root().join("src/lib.rs"));
-        let tables =
-            format!("[build-dependencies]\nopencl-link = {{ path = \"../ours\"{features} }}");
-        build("consumer", &tables, Some("opencl_link::probe().unwrap();"), "shared")
+    let ours = |table: &str, features: &str| {
+        format!(
+            "[{table}]\nopencl-link = {{ path = {:?}, default-features = false, features = [{features}] }}\n",
+            root()
+        )
     };
-    let [empty, usual, build_only] = in_turns(
+    let beside_cl_sys = |features| CL_SYS.to_owned() + &ours("build-dependencies", features);
+    let probe = Some("opencl_link::probe()");
+    let [cl_sys, stand_in, build, default, runtime, opencl3] = in_turns(
         3,
-        [&|| build("baseline", &same, Some(""), "shared"), &|| consumer(""), &|| {
-            consumer(", default-features = false, features = [\"build\"]")
-        }],
-    );
-    let [ours, leaner] =
-        [usual, build_only].map(|cost| baseline + cost.cpu_seconds - empty.cpu_seconds);
-    ratio("a consumer, against the same dependencies", ours, baseline, "CPU s", Some(1.15));
-    ratio(
-        "one with only the feature `build`, against those",
-        leaner,
-        baseline,
-        "CPU s",
-        Some(1.15),
-    );
-
-    let clean = |name: &str, dependency: &str| {
-        once(build(name, &format!("[dependencies]\n{dependency}"), None, &format!("{name}/target")))
-            .cpu_seconds
-    };
-    let opencl3 = clean("on-opencl3", "opencl3 = \"0.12\"");
-    for (name, theirs) in [
-        ("cl-sys", clean("on-cl-sys", "cl-sys = \"0.4\"")),
-        ("opencl3", opencl3),
-        ("ocl", clean("on-ocl", "ocl = \"0.19\"")),
+        [
+            &consumer("cl-sys-alone", CL_SYS.to_owned(), None),
+            &consumer(
+                "with-stand-in",
+                beside_cl_sys("'stand-in'"),
+                Some("opencl_link::stand_in::link()"),
+            ),
+            &consumer("with-build", ours("build-dependencies", "'build'"), probe),
+            &consumer("with-default", ours("build-dependencies", "'default'"), probe),
+            &consumer("on-runtime", ours("dependencies", "'runtime'"), None),
+            &consumer("on-opencl3", "[dependencies]\nopencl3 = \"0.12\"".to_owned(), None),
+        ],
+    )
+    .map(|cost| cost.cpu_seconds);
+    for (what, ours, baseline, goal) in [
+        ("cl-sys and the feature `stand-in`, against cl-sys alone", stand_in, cl_sys, 2.0),
+        ("`probe()`, against the same", default, cl_sys, 7.0),
+        ("`probe()` with only the feature `build`, against the same", build, cl_sys, 7.0),
+        ("`runtime` alone, against a consumer of opencl3", runtime, opencl3, 1.0),
     ] {
-        ratio(&format!("the same, against a consumer of {name}"), ours, theirs, "CPU s", None);
+        ratio(what, ours, baseline, "CPU s", Some(goal));
     }
-    let runtime = clean(
-        "on-runtime",
-        "opencl-link = { path = \"../ours\", default-features = false, features = [\"runtime\"] }",
-    );
-    ratio("`runtime` alone, against a consumer of opencl3", runtime, opencl3, "CPU s", Some(1.0));
     Ok(())
 }
 

@@ -1,0 +1,6 @@
+#[path = "../common/chosen_probe.rs"]
+mod chosen;
+
+fn main() {
+    chosen::probe();
+}

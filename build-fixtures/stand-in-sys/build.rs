@@ -1,0 +1,3 @@
+fn main() {
+    opencl_link::stand_in::link().unwrap();
+}
