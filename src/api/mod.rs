@@ -1,5 +1,7 @@
-//! What OpenCL is: its functions, types, versions and status codes.
+//! What OpenCL is: its functions, types, constants, versions and status codes.
 
+#[cfg(any(feature = "build", feature = "runtime"))]
+pub(crate) mod constants;
 #[cfg(feature = "stand-in")]
 pub(crate) mod signatures;
 #[cfg(feature = "runtime")]

@@ -55,12 +55,12 @@ fn each_toolchain_gets_its_own_flags_with_spaces_quoted() {
     let sdk = format!("{}/AMD\\ SDK", scratch.path().display());
     assert_eq!(flags("x86_64-pc-windows-gnu", "--libs"), format!("{sdk}/lib/x86_64/libOpenCL.a\n"));
     assert_eq!(
-        flags("i686-pc-windows-msvc", "--libs"),
-        format!("/LIBPATH:{sdk}/lib/x86 libOpenCL.a\n")
+        flags("x86_64-pc-windows-msvc", "--libs"),
+        format!("/LIBPATH:{sdk}/lib/x86_64 libOpenCL.a\n")
     );
     assert_eq!(flags("aarch64-apple-darwin", "--libs"), "-framework OpenCL\n");
     assert!(
-        flags("i686-pc-windows-msvc", "--cflags")
+        flags("x86_64-pc-windows-msvc", "--cflags")
             .starts_with(&format!("/I{sdk}/include /I{}/", scratch.at("cache").display()))
     );
 }
