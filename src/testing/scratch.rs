@@ -49,12 +49,12 @@ impl Scratch {
         path
     }
 
-    /// Copies a file, or a folder without its `target`.
+    /// Copies a file, or a folder without the build folders that Cargo made in it.
     pub fn copy(&self, relative: impl AsRef<Path>, from: impl AsRef<Path>) -> PathBuf {
         let (path, from) = (self.at(relative), from.as_ref());
         if from.is_dir() {
             for name in from.read_dir().unwrap().map(|entry| entry.unwrap().file_name()) {
-                if name != "target" {
+                if !from.join(&name).join("CACHEDIR.TAG").exists() {
                     self.copy(path.join(&name), from.join(name));
                 }
             }
