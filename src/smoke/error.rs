@@ -1,16 +1,19 @@
-//! Why a smoke test failed.
+//! Why a smoke test failed or was skipped.
 
 use std::fmt;
 
 use crate::runtime;
 use crate::text::printable;
 
-/// Why a smoke test failed. `Display` and `Debug` both give a readable message.
+/// Why a smoke test failed or was skipped. `Display` and `Debug` both give a readable message.
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Error {
     /// An OpenCL call failed.
     OpenCl(runtime::Error),
+    /// The device has no compiler, which the embedded profile allows. The test was skipped.
+    #[non_exhaustive]
+    NoCompiler {},
     /// The driver could not compile the kernel.
     #[non_exhaustive]
     Build {
@@ -51,6 +54,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::OpenCl(error) => error.fmt(f),
+            Self::NoCompiler {} => f.write_str(
+                "the device has no compiler, so it runs only precompiled kernels, and this test's are source code",
+            ),
             Self::Build { log } => {
                 write!(f, "the driver could not build the kernel. Its log:")?;
                 log.lines().try_for_each(|line| write!(f, "\n  {}", printable(line)))

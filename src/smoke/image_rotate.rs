@@ -1,10 +1,13 @@
 //! Rotates a picture on the device.
 
 use super::error::Error;
-use super::picture::{self, Picture};
-use super::report::{Report, Storage};
+use super::kernel::{Argument, Kernel, halves};
+use super::memory;
+use super::picture::Picture;
+use super::reference::Reference;
+use super::report::{Report, Storage, Warning};
 use super::rotation::Rotation;
-use super::session::{Argument, Session};
+use super::session::Session;
 use crate::runtime::{Device, DeviceKind};
 
 const IMAGE_SOURCE: &str = include_str!("rotate_image.cl");
@@ -23,6 +26,9 @@ const MAX_EMULATED_PIXELS: u64 = 1 << 20;
 /// black. The kernel reads an image object; it reads a buffer if the device has no images, the
 /// picture is past its image limit, or it is a CPU and the picture has more than 2²⁰ pixels.
 ///
+/// OpenCL does not define the precision of an image's filter. If that proves coarse, the buffer
+/// kernel gives the result and decides the test, and the report has a [`Warning`].
+///
 /// ```no_run
 /// use opencl_link::runtime::OpenCl;
 /// use opencl_link::smoke::{Picture, image_rotate};
@@ -35,59 +41,77 @@ const MAX_EMULATED_PIXELS: u64 = 1 << 20;
 ///
 /// # Errors
 /// If the picture does not fit on the device, the kernel does not build or run, or a pixel is wrong.
+/// [`Error::NoCompiler`] means that the test was skipped.
 pub fn image_rotate(
     device: &Device,
     picture: &Picture,
     degrees: f64,
 ) -> Result<(Picture, Report), Error> {
     let rotation = Rotation::new(degrees)?;
+    let session = Session::new(device, 2, picture.rgba.len() as u128)?;
+    let reference = Reference::new(picture, rotation);
+    let (mut rgba, mut report) = run(&session, picture, rotation, storage(device, picture)?)?;
+    report.largest_difference = match report.storage {
+        Storage::Image => reference.check_any_filter(&rgba, report.tolerance)?,
+        Storage::Buffer => reference.check(&rgba, report.tolerance)?,
+    };
+
+    if report.largest_difference > report.tolerance {
+        let Report { largest_difference: difference, tolerance, compile_time, .. } = report;
+        drop(rgba);
+        (rgba, report) = run(&session, picture, rotation, Storage::Buffer)?;
+        report.largest_difference = reference.check(&rgba, report.tolerance)?;
+        report.compile_time += compile_time;
+        report.warning = Some(Warning::CoarseFilter { difference, tolerance });
+    }
+    Ok((Picture { width: picture.width, height: picture.height, rgba }, report))
+}
+
+/// Gives the pixels of one of the two kernels, unchecked.
+fn run(
+    session: &Session<'_>,
+    picture: &Picture,
+    rotation: Rotation,
+    storage: Storage,
+) -> Result<(Vec<u8>, Report), Error> {
     let (width, height, bytes) = (picture.width, picture.height, picture.rgba.len());
-    let session = Session::new(device, 2, bytes as u128)?;
-    let storage = storage(device, picture)?;
     let kernel = match storage {
-        Storage::Image => session.kernel(IMAGE_SOURCE, "", c"rotate_image")?,
-        Storage::Buffer => session.kernel(BUFFER_SOURCE, "", c"rotate_buffer")?,
+        Storage::Image => Kernel::compile(session, IMAGE_SOURCE, "", c"rotate_image")?,
+        Storage::Buffer => Kernel::compile(session, BUFFER_SOURCE, "", c"rotate_buffer")?,
     };
     if bytes == 0 {
-        return Ok((picture.clone(), Report::EMPTY));
+        return Ok((Vec::new(), Report::untimed(kernel.compile_time)));
     }
 
+    // So that a pixel which the kernel fails to write is not right by luck.
+    let mut rgba = memory::filled(bytes as u64, 0xa5)?;
+    session.check_host_memory(bytes as u64 * 2)?;
     let (mut source, result) = (session.buffer(bytes)?, session.buffer(bytes)?);
     session.write(&source, 0, &picture.rgba)?;
-    let copy_time = session.copy_time(&source, &result, bytes)?;
-    // So that a pixel which the kernel fails to write is not right by luck.
-    let mut rgba = picture::reserve(bytes as u64)?;
-    rgba.resize(bytes, 0xa5);
+    let copies = session.copy(&source, &result, bytes)?;
     session.write(&result, 0, &rgba)?;
 
-    let (cosine, sine) = rotation.as_floats();
-    let (cosine, sine, (origin_x, origin_y)) =
-        (cosine as f32, sine as f32, rotation.origin(picture));
+    let ((cosine, sine), (origin_x, origin_y)) = (rotation.as_floats(), rotation.origin(picture));
+    let floats = [cosine as f32, sine as f32];
+    let fixed_point = [rotation.cosine, rotation.sine, origin_x, origin_y].map(halves);
     let mut items = [width as usize, height as usize];
     let geometry: &[Argument<'_>] = match storage {
         Storage::Image => {
             drop(source);
             source = session.image(picture)?;
             items = items.map(|pixels| pixels.div_ceil(2));
-            &[(&cosine).into(), (&sine).into()]
+            &floats.each_ref().map(Argument::from)
         }
-        Storage::Buffer => &[
-            (&rotation.cosine).into(),
-            (&rotation.sine).into(),
-            (&origin_x).into(),
-            (&origin_y).into(),
-        ],
+        Storage::Buffer => &fixed_point.each_ref().map(Argument::from),
     };
     let common =
         [(&source.handle).into(), (&result.handle).into(), (&width).into(), (&height).into()];
     // SAFETY: both kernels keep within `width` by `height` pixels, the size of both objects.
-    let kernel_time =
-        unsafe { session.run(&kernel, &[&common, geometry].concat(), &items, &[32, 8]) }?;
+    let runs = unsafe { kernel.run(&[&common, geometry].concat(), &items, &[32, 8]) }?;
 
     session.read(&result, 0, &mut rgba)?;
-    rotation.check(picture, &rgba, tolerance(storage, picture))?;
-    let report = Report { storage, bytes: bytes as u64 * 2, kernel_time, copy_time };
-    Ok((Picture { width, height, rgba }, report))
+    let report = Report::timed(bytes as u64 * 2, kernel.compile_time, &copies, &runs);
+    Ok((rgba, Report { storage, tolerance: tolerance(storage, picture), ..report }))
 }
 
 fn storage(device: &Device, picture: &Picture) -> Result<Storage, Error> {

@@ -9,16 +9,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod clock;
 mod error;
 mod image_rotate;
+mod kernel;
+mod memory;
+mod object;
 mod picture;
+mod reference;
 mod report;
 mod rotation;
 mod session;
 mod vector_add;
 
+pub use clock::Clock;
 pub use error::Error;
 pub use image_rotate::image_rotate;
 pub use picture::Picture;
-pub use report::{Report, Storage};
+pub use report::{Report, Storage, Warning};
 pub use vector_add::vector_add;

@@ -1,6 +1,7 @@
 //! A picture in memory.
 
 use super::error::Error;
+use super::memory;
 
 /// The kernels' fixed-point coordinates reach this far.
 const MAX_SIDE: u32 = 1 << 30;
@@ -33,20 +34,21 @@ impl Picture {
     /// # Errors
     /// If a side is longer than 2³⁰, or the picture does not fit in memory.
     pub fn test_pattern(width: u32, height: u32) -> Result<Self, Error> {
-        let mut rgba = reserve(Self::bytes(width, height)?)?;
-        for row in 0..if width == 0 { 0 } else { height } {
+        let mut rgba = memory::filled(Self::bytes(width, height)?, 0)?;
+        for (row, pixels) in rgba.as_chunks_mut().0.chunks_mut(width.max(1) as usize).enumerate() {
             let y = (row as f32 + 0.5) / height as f32;
-            for column in 0..width {
+            let in_shaft_rows = (0.45..0.85).contains(&y);
+            for (column, pixel) in pixels.iter_mut().enumerate() {
                 let x = (column as f32 + 0.5) / width as f32;
                 let off_centre = (x - 0.5).abs();
                 let head = y < 0.45 && off_centre < (y - 0.15) * 0.8;
-                let shaft = (0.45..0.85).contains(&y) && off_centre < 0.08;
+                let shaft = in_shaft_rows && off_centre < 0.08;
                 let light =
                     if ((x * 8.0) as u8 + (y * 8.0) as u8) & 1 == 0 { 240.0 } else { 150.0 };
-                rgba.extend_from_slice(&match head || shaft {
+                *pixel = match head || shaft {
                     true => [255; 4],
                     false => [(x * light) as u8, (y * light) as u8, ((1.0 - x) * light) as u8, 255],
-                });
+                };
             }
         }
         Ok(Self { width, height, rgba })
@@ -80,16 +82,5 @@ impl Picture {
 impl std::fmt::Debug for Picture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Picture({}x{})", self.width, self.height)
-    }
-}
-
-/// Room for that many bytes, or an error instead of an abort.
-pub(super) fn reserve(bytes: u64) -> Result<Vec<u8>, Error> {
-    let mut room = Vec::new();
-    match usize::try_from(bytes).map(|bytes| room.try_reserve_exact(bytes)) {
-        Ok(Ok(())) => Ok(room),
-        _ => Err(Error::BadInput {
-            reason: format!("a picture of {bytes} bytes does not fit in this machine's memory"),
-        }),
     }
 }

@@ -1,79 +1,41 @@
-//! A context and a queue on one device, with the few calls that the smoke tests need.
+//! A context and a queue on one device, with its memory objects.
 //!
 //! Only functions of OpenCL 1.0 are used, so every loader and driver has them.
 
-use std::ffi::{CStr, CString, c_void};
 use std::ptr::{null, null_mut};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::clock::Run;
 use super::error::Error;
+use super::memory;
+use super::object::{Owned, create};
 use super::picture::Picture;
 use crate::runtime::ffi::*;
 use crate::runtime::query::{self, call};
-use crate::runtime::{self, Device, OpenCl, Status};
+use crate::runtime::{self, Device, DeviceKind, OpenCl};
 
 const CL_TRUE: u32 = 1;
 const CL_QUEUE_PROFILING_ENABLE: u64 = 2;
 const CL_MEM_READ_WRITE: u64 = 1;
-const CL_MEM_READ_ONLY_COPY_HOST_PTR: u64 = 4 | 32;
+const CL_MEM_READ_ONLY: u64 = 4;
+const CL_MEM_COPY_HOST_PTR: u64 = 32;
 const CL_DEVICE_MAX_MEM_ALLOC_SIZE: u32 = 0x1010;
-const CL_PROGRAM_BUILD_LOG: u32 = 0x1183;
 const CL_PROFILING_COMMAND_START: u32 = 0x1282;
 const CL_PROFILING_COMMAND_END: u32 = 0x1283;
+const CL_RGBA: u32 = 0x10b5;
+const CL_UNORM_INT8: u32 = 0x10d2;
+
 const RGBA_UNORM_INT8: cl_image_format =
-    cl_image_format { image_channel_order: 0x10b5, image_channel_data_type: 0x10d2 };
-/// `CL_OUT_OF_RESOURCES`, `CL_INVALID_WORK_GROUP_SIZE` and `CL_INVALID_WORK_ITEM_SIZE`.
-const GROUP_REFUSED: [Status; 3] = [Status(-5), Status(-54), Status(-55)];
+    cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
 
-/// An OpenCL object that is released when it is dropped.
-pub(super) struct Owned<T> {
-    pub handle: *mut T,
-    release: Option<unsafe extern "system" fn(*mut T) -> cl_int>,
-}
-
-impl<T> Drop for Owned<T> {
-    fn drop(&mut self) {
-        if let Some(release) = self.release.filter(|_| !self.handle.is_null()) {
-            // SAFETY: this holds the one reference that the object was created with.
-            unsafe { release(self.handle) };
-        }
-    }
-}
-
-/// Calls a function that creates an object. It expands to an unsafe call.
-macro_rules! create {
-    ($opencl:expr, $name:ident($($argument:expr),*), $release:ident) => {{
-        let (functions, mut code) = ($opencl.functions(), 0);
-        let mut made = Owned { handle: null_mut(), release: functions.$release };
-        if let Some(function) = functions.$name {
-            made.handle = function($($argument,)* &mut code);
-        }
-        query::check(stringify!($name), functions.$name.and(Some(code))).map(|()| made)
-    }};
-}
-
-/// A kernel's argument: a memory object's handle or a plain number.
-#[derive(Clone, Copy)]
-pub(super) struct Argument<'a>(&'a dyn Plain);
-
-pub(super) trait Plain {}
-impl Plain for cl_mem {}
-impl Plain for u32 {}
-impl Plain for u64 {}
-impl Plain for i64 {}
-impl Plain for f32 {}
-
-impl<'a, T: Plain> From<&'a T> for Argument<'a> {
-    fn from(value: &'a T) -> Self {
-        Self(value)
-    }
-}
+/// Enqueues a command, given the place for its event.
+type Enqueue<'a> = &'a dyn Fn(*mut cl_event) -> Result<(), runtime::Error>;
 
 pub(super) struct Session<'a> {
-    opencl: &'static OpenCl,
-    device: &'a Device,
-    queue: Owned<_cl_command_queue>,
-    context: Owned<_cl_context>,
+    pub opencl: &'static OpenCl,
+    pub device: &'a Device,
+    pub queue: Owned<_cl_command_queue>,
+    pub context: Owned<_cl_context>,
 }
 
 impl<'a> Session<'a> {
@@ -108,6 +70,15 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// A CPU's buffers take this process's memory, and PoCL aborts when that runs out.
+    pub fn check_host_memory(&self, bytes: u64) -> Result<(), Error> {
+        if self.device.kind() == DeviceKind::Cpu {
+            // The optimiser would remove an allocation that is never used.
+            std::hint::black_box(memory::reserve(bytes)?);
+        }
+        Ok(())
+    }
+
     pub fn buffer(&self, bytes: usize) -> Result<Owned<_cl_mem>, Error> {
         let context = self.context.handle;
         // SAFETY: the context is alive, and no host memory is given.
@@ -121,7 +92,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn image(&self, picture: &Picture) -> Result<Owned<_cl_mem>, Error> {
-        let (context, flags) = (self.context.handle, CL_MEM_READ_ONLY_COPY_HOST_PTR);
+        let (context, flags) = (self.context.handle, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR);
         let (width, height) = (picture.width as usize, picture.height as usize);
         let pixels = picture.rgba.as_ptr().cast_mut().cast();
         // SAFETY: a picture has four bytes for each pixel; they are only read, during the call.
@@ -181,107 +152,16 @@ impl<'a> Session<'a> {
         }?)
     }
 
-    pub fn kernel(
-        &self,
-        source: &str,
-        options: &str,
-        name: &CStr,
-    ) -> Result<Owned<_cl_kernel>, Error> {
-        let (opencl, context, device) = (self.opencl, self.context.handle, self.device.id());
-        let (mut text, len) = (source.as_ptr().cast(), source.len());
-        let options = CString::new(options).unwrap_or_default();
-        // SAFETY: the source has the stated length, the other strings end in a zero, and `text` passes a
-        // buffer of the capacity that it names. A kernel keeps its program alive.
-        unsafe {
-            let program = create!(
-                opencl,
-                clCreateProgramWithSource(context, 1, &mut text, &len),
-                clReleaseProgram
-            )?;
-            let program = program.handle;
-            if let Err(error) = call!(
-                opencl,
-                clBuildProgram(program, 1, &device, options.as_ptr(), None, null_mut())
-            ) {
-                let log = query::text(&|capacity, value, size| {
-                    call!(
-                        opencl,
-                        clGetProgramBuildInfo(
-                            program,
-                            device,
-                            CL_PROGRAM_BUILD_LOG,
-                            capacity,
-                            value,
-                            size
-                        )
-                    )
-                });
-                let log = format!("{error}\n{}", log.unwrap_or_default());
-                return Err(Error::Build { log });
-            }
-            Ok(create!(opencl, clCreateKernel(program, name.as_ptr()), clReleaseKernel)?)
-        }
-    }
-
-    /// Runs a kernel on at least `items` work items, in groups of `group` if the device allows.
-    ///
-    /// # Safety
-    /// With these arguments the kernel must stay within its memory objects, for any number of items.
-    pub unsafe fn run(
-        &self,
-        kernel: &Owned<_cl_kernel>,
-        arguments: &[Argument<'_>],
-        items: &[usize],
-        group: &[usize],
-    ) -> Result<Duration, Error> {
-        let (opencl, queue, kernel) = (self.opencl, self.queue.handle, kernel.handle);
-        for (index, Argument(value)) in (0..).zip(arguments) {
-            let address = std::ptr::from_ref(*value).cast::<c_void>();
-            // SAFETY: the value has the stated size, and is copied during the call.
-            unsafe { call!(opencl, clSetKernelArg(kernel, index, size_of_val(*value), address)) }?;
-        }
-        let mut global = Vec::new();
-        for (items, group) in items.iter().zip(group) {
-            global.push(items.next_multiple_of(*group));
-        }
-        let (rank, global) = (global.len() as u32, global.as_ptr());
-        let launch = |group| {
-            // SAFETY: both lists have `rank` entries, and the caller vouches for the kernel.
-            self.median_time(&|event| unsafe {
-                call!(
-                    opencl,
-                    clEnqueueNDRangeKernel(
-                        queue,
-                        kernel,
-                        rank,
-                        null(),
-                        global,
-                        group,
-                        0,
-                        null(),
-                        event
-                    )
-                )
-            })
-        };
-        match launch(group.as_ptr()) {
-            Err(runtime::Error::Call { status, .. }) if GROUP_REFUSED.contains(&status) => {
-                Ok(launch(null())?)
-            }
-            time => Ok(time?),
-        }
-    }
-
-    /// How long the device takes to copy one buffer onto another.
-    pub fn copy_time(
+    /// Copies one buffer onto another, several times.
+    pub fn copy(
         &self,
         from: &Owned<_cl_mem>,
         to: &Owned<_cl_mem>,
         bytes: usize,
-    ) -> Result<Duration, Error> {
+    ) -> Result<Vec<Run>, Error> {
         let queue = self.queue.handle;
         // SAFETY: both buffers are alive, and the driver checks their bounds.
-        Ok(self.median_time(&|event| unsafe {
+        Ok(self.repeat(&|event| unsafe {
             call!(
                 self.opencl,
                 clEnqueueCopyBuffer(queue, from.handle, to.handle, 0, 0, bytes, 0, null(), event)
@@ -289,35 +169,34 @@ impl<'a> Session<'a> {
         })?)
     }
 
-    /// The first run warms up; a slow command is repeated less often.
-    fn median_time(&self, enqueue: Enqueue<'_>) -> Result<Duration, runtime::Error> {
-        let runs = if self.time(enqueue)? < Duration::from_millis(500) { 5 } else { 1 };
-        let mut times = Vec::new();
-        for _ in 0..runs {
-            let time = self.time(enqueue)?;
-            times.insert(times.partition_point(|earlier| *earlier < time), time);
+    /// Runs a command once to warm up, and then five times, or once if it is slow.
+    pub fn repeat(&self, enqueue: Enqueue<'_>) -> Result<Vec<Run>, runtime::Error> {
+        let mut runs = vec![self.run(enqueue)?, self.run(enqueue)?];
+        if runs[1].after - runs[1].before < Duration::from_millis(500) {
+            for _ in 0..4 {
+                runs.push(self.run(enqueue)?);
+            }
         }
-        Ok(times[runs / 2])
+        Ok(runs)
     }
 
-    fn time(&self, enqueue: Enqueue<'_>) -> Result<Duration, runtime::Error> {
+    fn run(&self, enqueue: Enqueue<'_>) -> Result<Run, runtime::Error> {
         let opencl = self.opencl;
-        let mut event = Owned { handle: null_mut(), release: opencl.functions().clReleaseEvent };
+        let mut event = Owned::empty(opencl.functions().clReleaseEvent);
+        let before = Instant::now();
         enqueue(&mut event.handle)?;
-        // SAFETY: the list holds one live event, and `number` passes a buffer of the capacity that it names.
-        unsafe {
-            call!(opencl, clWaitForEvents(1, &event.handle))?;
-            let moment = |key| {
-                query::number::<u64>(&|capacity, value, size| {
-                    call!(opencl, clGetEventProfilingInfo(event.handle, key, capacity, value, size))
-                })
-            };
-            let (start, end) =
-                (moment(CL_PROFILING_COMMAND_START)?, moment(CL_PROFILING_COMMAND_END)?);
-            Ok(Duration::from_nanos(end.saturating_sub(start)))
-        }
+        // SAFETY: the list holds one live event.
+        unsafe { call!(opencl, clWaitForEvents(1, &event.handle)) }?;
+        let after = Instant::now();
+        let timestamp = |key| {
+            // SAFETY: the event is alive, and `number` passes a buffer of the capacity that it names.
+            let answer = query::number(&|capacity, value, size| unsafe {
+                call!(opencl, clGetEventProfilingInfo(event.handle, key, capacity, value, size))
+            });
+            answer.unwrap_or(0)
+        };
+        let (start, end) =
+            (timestamp(CL_PROFILING_COMMAND_START), timestamp(CL_PROFILING_COMMAND_END));
+        Ok(Run { before, after, start, end })
     }
 }
-
-/// Enqueues a command, given the place for its event.
-type Enqueue<'a> = &'a dyn Fn(*mut cl_event) -> Result<(), runtime::Error>;

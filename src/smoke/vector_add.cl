@@ -13,7 +13,9 @@ typedef VECTOR(WIDTH) floats;
 #endif
 #endif
 
-kernel void vector_add(global const floats *a, global const floats *b, global floats *sum, ulong len) {
+kernel void vector_add(global const floats *a, global const floats *b, global floats *sum, uint2 halves) {
+    // The embedded profile may lack 64-bit integers, so the length comes as its low and high half.
+    size_t len = (size_t)halves.y << 16 << 16 | halves.x;
     size_t item = get_global_id(0);
     if (item < len / WIDTH) {
         STORE(a[item] + b[item], sum + item);

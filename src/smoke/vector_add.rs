@@ -1,7 +1,8 @@
 //! Adds two vectors on the device.
 
 use super::error::Error;
-use super::report::{Report, Storage};
+use super::kernel::{Kernel, halves};
+use super::report::Report;
 use super::session::Session;
 use crate::runtime::{Device, DeviceKind};
 
@@ -14,20 +15,22 @@ const CHUNK: usize = 1 << 20;
 ///
 /// # Errors
 /// If the vectors do not fit on the device, the kernel does not build or run, or a sum is wrong.
+/// [`Error::NoCompiler`] means that the test was skipped.
 pub fn vector_add(device: &Device, len: usize) -> Result<Report, Error> {
     let session = Session::new(device, 3, len as u128 * 4)?;
     let (width, options) = match device.kind() {
         DeviceKind::Cpu => (16, "-DWIDTH=16 -DSTREAM"),
         _ => (4, "-DWIDTH=4"),
     };
-    let kernel = session.kernel(SOURCE, options, c"vector_add")?;
+    let kernel = Kernel::compile(&session, SOURCE, options, c"vector_add")?;
     if len == 0 {
-        return Ok(Report::EMPTY);
+        return Ok(Report::untimed(kernel.compile_time));
     }
 
+    let mut chunk = vec![0; len.min(CHUNK) * 4];
+    session.check_host_memory(len as u64 * 12)?;
     let [a, b, sum] =
         [session.buffer(len * 4)?, session.buffer(len * 4)?, session.buffer(len * 4)?];
-    let mut chunk = vec![0; len.min(CHUNK) * 4];
     for start in (0..len).step_by(CHUNK) {
         let chunk = &mut chunk[..(len - start).min(CHUNK) * 4];
         for (buffer, term) in [(&a, first_term as fn(usize) -> f32), (&b, second_term)] {
@@ -38,25 +41,21 @@ pub fn vector_add(device: &Device, len: usize) -> Result<Report, Error> {
         }
     }
     // This also leaves a wrong value in every sum that the kernel fails to write.
-    let copy_time = session.copy_time(&a, &sum, len * 4)?;
+    let copies = session.copy(&a, &sum, len * 4)?;
 
-    let count = len as u64;
+    let count = halves(len as i64);
     let arguments = [(&a.handle).into(), (&b.handle).into(), (&sum.handle).into(), (&count).into()];
     // SAFETY: the kernel touches no float past `count`, and each buffer has that many.
-    let kernel_time = unsafe { session.run(&kernel, &arguments, &[len.div_ceil(width)], &[256]) }?;
+    let runs = unsafe { kernel.run(&arguments, &[len.div_ceil(width)], &[256]) }?;
 
     for start in (0..len).step_by(CHUNK) {
         let chunk = &mut chunk[..(len - start).min(CHUNK) * 4];
         session.read(&sum, start * 4, chunk)?;
         check(start, chunk)?;
     }
-    Ok(Report {
-        storage: Storage::Buffer,
-        bytes: count * 12,
-        kernel_time,
-        // The copy moved two vectors' worth of bytes, and the kernel three.
-        copy_time: copy_time * 3 / 2,
-    })
+    let report = Report::timed(len as u64 * 12, kernel.compile_time, &copies, &runs);
+    // The copy moved two vectors' worth of bytes, and the kernel three.
+    Ok(Report { copy_time: report.copy_time * 3 / 2, ..report })
 }
 
 /// Whole numbers whose sums are exact, so that no rounding mode matters.

@@ -1,0 +1,27 @@
+//! Allocations that fail with an error instead of an abort.
+
+use super::error::Error;
+
+/// That many copies of a byte.
+pub(super) fn filled(bytes: u64, byte: u8) -> Result<Vec<u8>, Error> {
+    let mut room = reserve(bytes)?;
+    // In a debug build `resize` takes seconds for a large picture.
+    let block = [byte; 4096];
+    for start in (0..bytes as usize).step_by(block.len()) {
+        room.extend_from_slice(&block[..block.len().min(bytes as usize - start)]);
+    }
+    Ok(room)
+}
+
+/// Room for that many bytes.
+pub(super) fn reserve(bytes: u64) -> Result<Vec<u8>, Error> {
+    let mut room = Vec::new();
+    match usize::try_from(bytes).map(|bytes| room.try_reserve_exact(bytes)) {
+        Ok(Ok(())) => Ok(room),
+        _ => Err(Error::BadInput {
+            reason: format!(
+                "this needs {bytes} bytes, more memory than the process can get. Use a smaller size."
+            ),
+        }),
+    }
+}
