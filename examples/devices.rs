@@ -1,9 +1,14 @@
-//! Lists every OpenCL device, with the index that the other examples' `--device` takes.
+//! Lists the devices through the `runtime` module, which needs no build script.
 
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::Parser;
 use opencl_link::runtime::{Error, OpenCl};
+
+/// Lists every OpenCL device, with the index that the other examples' `--device` takes.
+#[derive(Parser)]
+struct Arguments {}
 
 fn list() -> Result<String, Error> {
     let opencl = OpenCl::load()?;
@@ -23,6 +28,7 @@ fn list() -> Result<String, Error> {
 }
 
 fn main() -> ExitCode {
+    Arguments::parse();
     match list() {
         Ok(list) => {
             // A reader that has gone away is no failure.

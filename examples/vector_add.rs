@@ -3,23 +3,26 @@
 mod common;
 
 use clap::Parser;
-use common::{DeviceChoice, Outcome, say};
+use common::{DeviceChoice, Outcome};
 use opencl_link::smoke;
 
 /// Adds two vectors on an OpenCL device and checks every sum on the CPU.
 #[derive(Parser)]
 struct Arguments {
-    /// Floats in each vector
-    #[arg(long, value_name = "N", default_value_t = 1 << 24)]
-    len: usize,
+    /// Floats in each vector [default: 16777216, or fewer on a small device]
+    #[arg(long, value_name = "N")]
+    len: Option<usize>,
     #[command(flatten)]
     device: DeviceChoice,
 }
 
 fn run(Arguments { len, device }: Arguments) -> Outcome {
-    let report = smoke::vector_add(&device.open()?, len)?;
-    common::say_speed(&report);
-    say(&format!("passed  all {len} sums are the CPU's"));
+    let device = device.open()?;
+    let len = len.unwrap_or(common::default_bytes(&device, 64 << 20) as usize / 4);
+    let report = smoke::vector_add(&device, len)?;
+    // Each sum reads two floats and writes one.
+    common::say_speed(&device, &report, common::memory_limit(&report, len as f64 * 12.0, 0.4));
+    common::say_passed(&format!("all {len} sums"), &report, "");
     Ok(())
 }
 

@@ -1,17 +1,20 @@
 //! What the examples share: choosing a device, and saying how it went.
 
+pub mod speed;
+
 use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
 use opencl_link::runtime::{Device, DeviceKind, OpenCl};
-use opencl_link::smoke::Report;
+use opencl_link::smoke::{self, Clock, Report};
+use speed::Limit;
 
 pub type Outcome = Result<(), Box<dyn Error>>;
 
 #[derive(clap::Args)]
 pub struct DeviceChoice {
-    /// An index from the `devices` example, or part of a name [default: the first GPU]
+    /// An index from the `devices` example, part of a name, `gpu` or `cpu` [default: the first GPU]
     #[arg(long, value_name = "D")]
     device: Option<String>,
 }
@@ -33,13 +36,50 @@ impl DeviceChoice {
     }
 }
 
-pub fn say_speed(report: &Report) {
+/// The default size of a buffer: `wanted` bytes, which is past any cache, or less on a small device.
+pub fn default_bytes(device: &Device, wanted: u64) -> u64 {
+    wanted.min(device.memory() / 8)
+}
+
+/// The limit of a kernel that does little but read and write `bytes`.
+pub fn memory_limit(report: &Report, bytes: f64, least_share: f64) -> Limit {
+    let (speed, copy_speed) = (report.gigabytes_per_second(), report.copy_gigabytes_per_second());
+    Limit::Memory { bytes, speed, copy_speed, least_share }
+}
+
+pub fn say_speed(device: &Device, report: &Report, limit: Limit) {
+    let milliseconds = report.kernel_time().as_secs_f64() * 1e3;
+    let rate = match limit {
+        Limit::Memory { speed, .. } => format!("{speed:.1} GB/s"),
+        Limit::Arithmetic { pixels, seconds, .. } => {
+            format!("{:.0} million pixels a second", pixels / seconds / 1e6)
+        }
+    };
     say(&format!(
-        "kernel  {:.4} ms, {:.1} GB/s; the device's own copy runs at {:.1} GB/s",
-        report.kernel_time().as_secs_f64() * 1e3,
-        report.gigabytes_per_second(),
-        report.copy_gigabytes_per_second()
+        "kernel  {milliseconds:.3} ms, {rate}; compiling it took {} ms",
+        report.compile_time().as_millis()
     ));
+    match report.clock() {
+        Clock::MachTicks => {
+            say("        The device's timer counts Mach ticks, which were converted.")
+        }
+        Clock::Host => say(
+            "        Timed by the host, launch included: the device's timer gave no usable times.",
+        ),
+        _ => {}
+    }
+    say(&format!("speed   {}", speed::verdict(device.kind(), limit)));
+}
+
+pub fn say_passed(what: &str, report: &Report, unit: &str) {
+    say(&format!(
+        "passed  {what}: largest difference from the CPU's result {}, tolerance {}{unit}",
+        report.largest_difference(),
+        report.tolerance()
+    ));
+    if let Some(warning) = report.warning() {
+        say(&format!("warning {warning}"));
+    }
 }
 
 /// `println!` without its panic on a closed pipe.
@@ -51,6 +91,10 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;
     };
+    if let Some(smoke::Error::NoCompiler { .. }) = error.downcast_ref() {
+        say(&format!("skipped {error}"));
+        return ExitCode::SUCCESS;
+    }
     eprintln!("error: {error}");
     ExitCode::FAILURE
 }

@@ -2,13 +2,17 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod memory;
 mod picture_file;
 
+use std::error::Error;
 use std::path::PathBuf;
 
 use clap::Parser;
+use common::speed::Limit;
 use common::{DeviceChoice, Outcome, say};
-use opencl_link::smoke::{self, Picture, Storage};
+use opencl_link::runtime::{Device, DeviceKind};
+use opencl_link::smoke::{self, Picture, Report, Storage};
 use picture_file::Destination;
 
 /// Turns a picture counter-clockwise on an OpenCL device and checks every pixel on the CPU.
@@ -34,39 +38,70 @@ fn size(text: &str) -> Result<(u32, u32), std::num::ParseIntError> {
     Ok((width.trim().parse()?, height.trim().parse()?))
 }
 
-fn run(arguments: Arguments) -> Outcome {
-    let destination = arguments.output.as_deref().map(Destination::new).transpose()?;
-    let device = arguments.device.open()?;
-    let picture = match &arguments.input {
-        Some(input) => picture_file::read(input, &device)?,
-        None => {
-            let (width, height) = arguments.size.unwrap_or((1024, 1024));
-            picture_file::check_size(width, height, &device)?;
-            Picture::test_pattern(width, height)?
-        }
-    };
+fn run(Arguments { input, output, degrees, size, device }: Arguments) -> Outcome {
+    let destination = output.as_deref().map(Destination::new).transpose()?;
+    let device = device.open()?;
+    if let (Some(input), Some(destination)) = (input, destination) {
+        let picture = picture_file::read(&input, &device)?;
+        // As a plain message, so that a skipped test is an error here: the user wants the file.
+        let turned =
+            turn_and_time(&device, &picture, degrees).map_err(|error| error.to_string())?;
+        let has_alpha = picture.rgba().chunks(4).any(|pixel| pixel[3] < 255);
+        say(&destination.write(&turned, has_alpha)?);
+        return Ok(());
+    }
 
-    let (turned, report) = smoke::image_rotate(&device, &picture, arguments.degrees)?;
-    common::say_speed(&report);
-    say(&format!(
-        "passed  {}x{} turned by {}° through {}; every pixel matches the CPU's",
-        turned.width(),
-        turned.height(),
-        arguments.degrees,
-        if report.storage() == Storage::Image { "an image object" } else { "buffers" },
-    ));
-
-    let has_alpha = picture.rgba().chunks(4).any(|pixel| pixel[3] < 255);
-    match (destination, arguments.size) {
-        (Some(destination), _) => say(&destination.write(&turned, has_alpha)?),
-        (None, Some(_)) => {}
-        (None, None) => {
-            // Beside the program it overwrites nothing of the user's. The test has passed either way.
-            let beside = Destination::new(&std::env::current_exe()?.with_file_name("rotated.png"))?;
-            say(&beside.write(&turned, false).unwrap_or_else(|error| format!("note    {error}")));
-        }
+    // A CPU is so much slower that a quarter of the pixels is plenty.
+    let bytes = if device.kind() == DeviceKind::Cpu { 16 << 20 } else { 64 << 20 };
+    let side = (common::default_bytes(&device, bytes) / 4).isqrt() as u32;
+    turn_and_time(&device, &test_picture(&device, size.unwrap_or((side, side)))?, degrees)?;
+    if size.is_none() {
+        // A picture that is large enough to time is too large to save quickly.
+        let side = side.min(512);
+        let picture = test_picture(&device, (side, side))?;
+        let (turned, report) = smoke::image_rotate(&device, &picture, degrees)?;
+        say_passed(&turned, degrees, &report);
+        // Beside the program it overwrites nothing of the user's. The test has passed either way.
+        let beside = Destination::new(&std::env::current_exe()?.with_file_name("rotated.png"))?;
+        say(&beside.write(&turned, false).unwrap_or_else(|error| format!("note    {error}")));
     }
     Ok(())
+}
+
+fn test_picture(device: &Device, (width, height): (u32, u32)) -> Result<Picture, Box<dyn Error>> {
+    memory::check(width, height, 0, device)?;
+    Ok(Picture::test_pattern(width, height)?)
+}
+
+fn turn_and_time(
+    device: &Device,
+    picture: &Picture,
+    degrees: f64,
+) -> Result<Picture, smoke::Error> {
+    let (turned, report) = smoke::image_rotate(device, picture, degrees)?;
+    let pixels = f64::from(picture.width()) * f64::from(picture.height());
+    let limit = if device.kind() == DeviceKind::Cpu && pixels > 0.0 {
+        Limit::Arithmetic {
+            pixels,
+            seconds: report.kernel_time().as_secs_f64(),
+            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            // A CPU has no texture units, so it reads an image object slowly.
+            least_per_core: if report.storage() == Storage::Image { 2e6 } else { 10e6 },
+        }
+    } else {
+        // Each pixel is four bytes read and four written.
+        common::memory_limit(&report, pixels * 8.0, 0.2)
+    };
+    common::say_speed(device, &report, limit);
+    say_passed(&turned, degrees, &report);
+    Ok(turned)
+}
+
+fn say_passed(turned: &Picture, degrees: f64, report: &Report) {
+    let storage = if report.storage() == Storage::Image { "an image object" } else { "buffers" };
+    let what =
+        format!("{}x{} turned by {degrees}° through {storage}", turned.width(), turned.height());
+    common::say_passed(&what, report, " (of 255)");
 }
 
 fn main() -> std::process::ExitCode {

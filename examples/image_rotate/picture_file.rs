@@ -12,15 +12,16 @@ use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageRe
 use opencl_link::runtime::Device;
 use opencl_link::smoke::Picture;
 
+use crate::memory;
+
 /// Knows the format by the contents, and turns the picture as its EXIF data says.
 pub fn read(path: &Path, device: &Device) -> Result<Picture, String> {
     let decode = || -> Result<Picture, Box<dyn Error>> {
-        let mut reader = ImageReader::new(Cursor::new(without_comments(fs::read(path)?)))
+        let reader = ImageReader::new(Cursor::new(without_comments(fs::read(path)?)))
             .with_guessed_format()?;
-        reader.no_limits();
         let mut decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();
-        check_size(width, height, device)?;
+        memory::check(width, height, decoder.total_bytes(), device)?;
         let orientation = decoder.orientation()?;
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
@@ -39,17 +40,6 @@ fn without_comments(mut file: Vec<u8>) -> Vec<u8> {
         });
     }
     file
-}
-
-/// Refuses a picture before its pixels take up memory.
-pub fn check_size(width: u32, height: u32, device: &Device) -> Result<(), String> {
-    let (needed, limit) = (u128::from(width) * u128::from(height) * 8, device.memory());
-    if needed > u128::from(limit) {
-        return Err(format!(
-            "turning {width}x{height} pixels needs {needed} bytes, but the device's memory is {limit} bytes"
-        ));
-    }
-    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,7 +4,7 @@ use opencl_link::runtime::{Device, OpenCl};
 use opencl_link::smoke::{self, Error, Picture, Storage};
 use testkit::{Run, Scratch, assert_has};
 
-use crate::example;
+use crate::{example, meddled};
 
 fn pocl() -> Device {
     OpenCl::load().unwrap().find_device("portable").unwrap()
@@ -78,10 +78,11 @@ fn the_examples_name_the_device_and_say_when_it_is_a_cpu() {
     let on_cpu = ["--device", "PORTABLE"];
     let added = example("vector_add").args(["--len", "1001"]).args(on_cpu).ok();
     assert_has(added, &["Portable", "runs on the CPU", " ms, ", "own copy", "all 1001 sums"]);
-    assert_has(
-        example("image_rotate").args(on_cpu).ok(),
-        &["runs on the CPU", "an image object", "rotated.png"],
-    );
+    let turned = example("image_rotate").args(on_cpu).ok();
+    assert_has(&turned, &["runs on the CPU", "an image object", "rotated.png"]);
+    // A CPU's rotation is judged by its pixels, since no such kernel comes near the copy.
+    assert_has(&turned, &["expected for a CPU", "pixels a second per core"]);
+    assert!(!turned.contains("GB/s"), "{turned}");
 }
 
 #[test]
@@ -122,16 +123,6 @@ fn without_a_device_the_examples_fail_and_point_to_the_doctor() {
     }
 }
 
-fn meddled(name: &str, options: &[&str]) -> testkit::Ran {
-    let scratch = Scratch::default();
-    let size = if name == "vector_add" { ["--len", "1000"] } else { ["--size", "90x70"] };
-    example(name)
-        .args(size)
-        .args(["--device", "portable"])
-        .env("OPENCL_DYLIB_PATH", scratch.meddler("loader.so", options))
-        .run()
-}
-
 #[test]
 #[ignore = "needs a driver: run `cargo xtask test`"]
 fn without_image_support_or_past_the_image_limit_the_rotation_runs_on_buffers() {
@@ -151,7 +142,7 @@ fn a_wrong_result_is_caught() {
     for (name, old, new) in [
         ("vector_add", "a[item] + b[item]", "a[item] - b[item]"),
         ("vector_add", "i < len;", "i < 999;"),
-        ("image_rotate", "CLK_FILTER_LINEAR", "0x10 /*nearest*/ "),
+        ("image_rotate", "(-sine, cosine)", "(sine, -cosine)"),
         ("image_rotate", "row < height", "row < 69    "),
     ] {
         let ran = meddled(name, &[&format!("-DOLD=\"{old}\""), &format!("-DNEW=\"{new}\"")]);

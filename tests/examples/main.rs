@@ -1,14 +1,17 @@
 //! The smoke tests and their examples, on PoCL.
 #![cfg(target_os = "linux")]
 
+mod conformant;
+mod figures;
 mod kernels;
+mod memory;
 mod pictures;
 
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
 
-use testkit::{Run, command, root};
+use testkit::{Ran, Run, Scratch, command, root};
 
 /// A command for an example, which is built first if this suite runs alone.
 fn example(name: &str) -> Command {
@@ -32,4 +35,15 @@ fn example(name: &str) -> Command {
         programs[0].parent().unwrap().to_owned()
     });
     command(folder.join(name))
+}
+
+/// Runs an example at a small size on PoCL, as changed by the options of `meddler.c`.
+fn meddled(name: &str, options: &[&str]) -> Ran {
+    let scratch = Scratch::default();
+    let size = if name == "vector_add" { ["--len", "1000"] } else { ["--size", "90x70"] };
+    example(name)
+        .args(size)
+        .args(["--device", "portable"])
+        .env("OPENCL_DYLIB_PATH", scratch.meddler("loader.so", options))
+        .run()
 }
