@@ -8,13 +8,11 @@ use super::reference::Reference;
 use super::report::{Report, Storage, Warning};
 use super::rotation::Rotation;
 use super::session::Session;
+use crate::api::constants::items::{CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE2D_MAX_WIDTH};
 use crate::runtime::{Device, DeviceKind};
 
 const IMAGE_SOURCE: &str = include_str!("rotate_image.cl");
 const BUFFER_SOURCE: &str = include_str!("rotate_buffer.cl");
-
-const CL_DEVICE_IMAGE2D_MAX_WIDTH: u32 = 0x1011;
-const CL_DEVICE_IMAGE2D_MAX_HEIGHT: u32 = 0x1012;
 
 /// A CPU emulates the sampler, several times slower than the buffer kernel. Up to this many pixels
 /// that costs little, and shows that its images work.

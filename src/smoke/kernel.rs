@@ -8,16 +8,10 @@ use super::clock::Run;
 use super::error::Error;
 use super::object::{Owned, create};
 use super::session::Session;
-use crate::runtime::ffi::*;
+use crate::api::constants::items::*;
+use crate::api::types::*;
 use crate::runtime::query::{self, call};
 use crate::runtime::{self, Status};
-
-const CL_DEVICE_COMPILER_AVAILABLE: u32 = 0x1028;
-const CL_PROGRAM_BUILD_LOG: u32 = 0x1183;
-const CL_COMPILER_NOT_AVAILABLE: i32 = -3;
-const CL_OUT_OF_RESOURCES: i32 = -5;
-const CL_INVALID_WORK_GROUP_SIZE: i32 = -54;
-const CL_INVALID_WORK_ITEM_SIZE: i32 = -55;
 
 /// A kernel's argument: a memory object's handle or a plain number.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! OpenCL objects that release themselves.
 
-use crate::runtime::ffi::cl_int;
+use crate::api::types::cl_int;
 
 /// An OpenCL object that is released when it is dropped.
 pub(super) struct Owned<T> {

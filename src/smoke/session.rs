@@ -10,20 +10,10 @@ use super::error::Error;
 use super::memory;
 use super::object::{Owned, create};
 use super::picture::Picture;
-use crate::runtime::ffi::*;
+use crate::api::constants::items::*;
+use crate::api::types::*;
 use crate::runtime::query::{self, call};
 use crate::runtime::{self, Device, DeviceKind, OpenCl};
-
-const CL_TRUE: u32 = 1;
-const CL_QUEUE_PROFILING_ENABLE: u64 = 2;
-const CL_MEM_READ_WRITE: u64 = 1;
-const CL_MEM_READ_ONLY: u64 = 4;
-const CL_MEM_COPY_HOST_PTR: u64 = 32;
-const CL_DEVICE_MAX_MEM_ALLOC_SIZE: u32 = 0x1010;
-const CL_PROFILING_COMMAND_START: u32 = 0x1282;
-const CL_PROFILING_COMMAND_END: u32 = 0x1283;
-const CL_RGBA: u32 = 0x10b5;
-const CL_UNORM_INT8: u32 = 0x10d2;
 
 const RGBA_UNORM_INT8: cl_image_format =
     cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
