@@ -4,6 +4,8 @@
 pub(crate) mod constants;
 #[cfg(feature = "stand-in")]
 pub(crate) mod signatures;
+#[cfg(any(feature = "stand-in", feature = "runtime"))]
+pub(crate) mod slots;
 #[cfg(feature = "runtime")]
 pub(crate) mod status;
 #[cfg(any(feature = "stand-in", feature = "runtime"))]

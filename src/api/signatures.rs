@@ -2,7 +2,8 @@
 
 use core::ffi::{c_char, c_void};
 
-use super::table::with_functions;
+use super::slots::{Slot, if_null};
+use super::table::{with_apple_extensions, with_extensions, with_functions};
 use super::types::*;
 use super::version::Version;
 
@@ -21,9 +22,14 @@ pub(crate) enum Scalar {
 #[derive(Debug)]
 pub(crate) struct Function {
     pub name: &'static str,
+    /// An extension's functions have the oldest, since a library of any version may export them.
     pub since: Version,
     pub parameters: &'static [Scalar],
     pub result: Scalar,
+    /// Its place in a driver's table.
+    pub slot: u8,
+    /// The status that a loader gives if the first argument is null.
+    pub if_null: i32,
 }
 
 impl Function {
@@ -61,15 +67,38 @@ passed! {
     <Callback> (Option<Callback>) => ConstPointer,
 }
 
-macro_rules! describe {
-    ($($since:ident { $($name:ident($($_:ident: $parameter:ty),*) -> $result:ty;)* })*) => {
-        pub(crate) static FUNCTIONS: &[Function] = &[$($(Function {
+macro_rules! function {
+    ($since:ident, $slot:expr, $name:ident($($_:ident: $parameter:ty),*) -> $result:ty) => {
+        Function {
             name: stringify!($name),
             since: Version::$since,
             parameters: &[$(<$parameter>::AS),*],
             result: <$result>::AS,
-        },)*)*];
+            slot: $slot,
+            if_null: if_null(&[$(stringify!($parameter)),*]),
+        }
     };
 }
 
-with_functions!(describe);
+macro_rules! core_functions {
+    ($($since:ident { $($name:ident $parameters:tt -> $result:ty;)* })*) => {
+        &[$($(function!($since, Slot::$name as u8, $name $parameters -> $result),)*)*]
+    };
+}
+
+macro_rules! extensions {
+    ($($extension:ident { $($name:ident $parameters:tt -> $result:ty;)* })*) => {
+        &[$(&[$(function!(V1_0, Slot::$name as u8, $name $parameters -> $result),)*],)*]
+    };
+}
+
+macro_rules! without_slots {
+    ($($extension:ident { $($name:ident $parameters:tt -> $result:ty;)* })*) => {
+        &[$(&[$(function!(V1_0, u8::MAX, $name $parameters -> $result),)*],)*]
+    };
+}
+
+pub(crate) static FUNCTIONS: &[Function] = with_functions!(core_functions);
+/// The functions of each extension that ICD loaders export. They count towards no version.
+pub(crate) static EXTENSIONS: &[&[Function]] = with_extensions!(extensions);
+pub(crate) static APPLE_EXTENSIONS: &[&[Function]] = with_apple_extensions!(without_slots);

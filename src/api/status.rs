@@ -14,9 +14,29 @@ use std::fmt;
 pub struct Status(pub i32);
 
 impl Status {
-    pub(crate) const SUCCESS: Self = Self(0);
-    pub(crate) const DEVICE_NOT_FOUND: Self = Self(-1);
-    pub(crate) const PLATFORM_NOT_FOUND: Self = Self(-1001);
+    /// `Ok` for [`SUCCESS`](Self::SUCCESS), and else the status as an error.
+    ///
+    /// ```
+    /// use opencl_link::runtime::{OpenCl, Status};
+    ///
+    /// fn platforms() -> Result<u32, Box<dyn std::error::Error>> {
+    ///     let list = OpenCl::load()?.functions().clGetPlatformIDs.ok_or("no such function")?;
+    ///     let mut count = 0;
+    ///     // SAFETY: this only asks for the count.
+    ///     Status(unsafe { list(0, std::ptr::null_mut(), &mut count) }).check()?;
+    ///     Ok(count)
+    /// }
+    ///
+    /// println!("{:?}", platforms());
+    /// assert_eq!(Status(0).check(), Ok(()));
+    /// assert_eq!(Status(-30).check(), Err(Status::INVALID_VALUE));
+    /// ```
+    ///
+    /// # Errors
+    /// Every other status.
+    pub fn check(self) -> Result<(), Self> {
+        if self == Self::SUCCESS { Ok(()) } else { Err(self) }
+    }
 
     /// The name that the OpenCL headers give this code.
     pub fn name(self) -> Option<&'static str> {
@@ -37,70 +57,83 @@ impl fmt::Debug for Status {
     }
 }
 
-pub(super) const NAMES: &[(i32, &str)] = &[
-    (0, "CL_SUCCESS"),
-    (-1, "CL_DEVICE_NOT_FOUND"),
-    (-2, "CL_DEVICE_NOT_AVAILABLE"),
-    (-3, "CL_COMPILER_NOT_AVAILABLE"),
-    (-4, "CL_MEM_OBJECT_ALLOCATION_FAILURE"),
-    (-5, "CL_OUT_OF_RESOURCES"),
-    (-6, "CL_OUT_OF_HOST_MEMORY"),
-    (-7, "CL_PROFILING_INFO_NOT_AVAILABLE"),
-    (-8, "CL_MEM_COPY_OVERLAP"),
-    (-9, "CL_IMAGE_FORMAT_MISMATCH"),
-    (-10, "CL_IMAGE_FORMAT_NOT_SUPPORTED"),
-    (-11, "CL_BUILD_PROGRAM_FAILURE"),
-    (-12, "CL_MAP_FAILURE"),
-    (-13, "CL_MISALIGNED_SUB_BUFFER_OFFSET"),
-    (-14, "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"),
-    (-15, "CL_COMPILE_PROGRAM_FAILURE"),
-    (-16, "CL_LINKER_NOT_AVAILABLE"),
-    (-17, "CL_LINK_PROGRAM_FAILURE"),
-    (-18, "CL_DEVICE_PARTITION_FAILED"),
-    (-19, "CL_KERNEL_ARG_INFO_NOT_AVAILABLE"),
-    (-30, "CL_INVALID_VALUE"),
-    (-31, "CL_INVALID_DEVICE_TYPE"),
-    (-32, "CL_INVALID_PLATFORM"),
-    (-33, "CL_INVALID_DEVICE"),
-    (-34, "CL_INVALID_CONTEXT"),
-    (-35, "CL_INVALID_QUEUE_PROPERTIES"),
-    (-36, "CL_INVALID_COMMAND_QUEUE"),
-    (-37, "CL_INVALID_HOST_PTR"),
-    (-38, "CL_INVALID_MEM_OBJECT"),
-    (-39, "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR"),
-    (-40, "CL_INVALID_IMAGE_SIZE"),
-    (-41, "CL_INVALID_SAMPLER"),
-    (-42, "CL_INVALID_BINARY"),
-    (-43, "CL_INVALID_BUILD_OPTIONS"),
-    (-44, "CL_INVALID_PROGRAM"),
-    (-45, "CL_INVALID_PROGRAM_EXECUTABLE"),
-    (-46, "CL_INVALID_KERNEL_NAME"),
-    (-47, "CL_INVALID_KERNEL_DEFINITION"),
-    (-48, "CL_INVALID_KERNEL"),
-    (-49, "CL_INVALID_ARG_INDEX"),
-    (-50, "CL_INVALID_ARG_VALUE"),
-    (-51, "CL_INVALID_ARG_SIZE"),
-    (-52, "CL_INVALID_KERNEL_ARGS"),
-    (-53, "CL_INVALID_WORK_DIMENSION"),
-    (-54, "CL_INVALID_WORK_GROUP_SIZE"),
-    (-55, "CL_INVALID_WORK_ITEM_SIZE"),
-    (-56, "CL_INVALID_GLOBAL_OFFSET"),
-    (-57, "CL_INVALID_EVENT_WAIT_LIST"),
-    (-58, "CL_INVALID_EVENT"),
-    (-59, "CL_INVALID_OPERATION"),
-    (-60, "CL_INVALID_GL_OBJECT"),
-    (-61, "CL_INVALID_BUFFER_SIZE"),
-    (-62, "CL_INVALID_MIP_LEVEL"),
-    (-63, "CL_INVALID_GLOBAL_WORK_SIZE"),
-    (-64, "CL_INVALID_PROPERTY"),
-    (-65, "CL_INVALID_IMAGE_DESCRIPTOR"),
-    (-66, "CL_INVALID_COMPILER_OPTIONS"),
-    (-67, "CL_INVALID_LINKER_OPTIONS"),
-    (-68, "CL_INVALID_DEVICE_PARTITION_COUNT"),
-    (-69, "CL_INVALID_PIPE_SIZE"),
-    (-70, "CL_INVALID_DEVICE_QUEUE"),
-    (-71, "CL_INVALID_SPEC_ID"),
-    (-72, "CL_MAX_SIZE_RESTRICTION_EXCEEDED"),
-    (-1000, "CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR"),
-    (-1001, "CL_PLATFORM_NOT_FOUND_KHR"),
-];
+impl std::error::Error for Status {}
+
+macro_rules! statuses {
+    ($($name:ident = $code:literal,)*) => {
+        impl Status {$(
+            #[doc = concat!("`CL_", stringify!($name), "`.")]
+            pub const $name: Self = Self($code);
+        )*}
+
+        pub(super) const NAMES: &[(i32, &str)] = &[$(($code, concat!("CL_", stringify!($name))),)*];
+    };
+}
+
+statuses! {
+    SUCCESS = 0,
+    DEVICE_NOT_FOUND = -1,
+    DEVICE_NOT_AVAILABLE = -2,
+    COMPILER_NOT_AVAILABLE = -3,
+    MEM_OBJECT_ALLOCATION_FAILURE = -4,
+    OUT_OF_RESOURCES = -5,
+    OUT_OF_HOST_MEMORY = -6,
+    PROFILING_INFO_NOT_AVAILABLE = -7,
+    MEM_COPY_OVERLAP = -8,
+    IMAGE_FORMAT_MISMATCH = -9,
+    IMAGE_FORMAT_NOT_SUPPORTED = -10,
+    BUILD_PROGRAM_FAILURE = -11,
+    MAP_FAILURE = -12,
+    MISALIGNED_SUB_BUFFER_OFFSET = -13,
+    EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST = -14,
+    COMPILE_PROGRAM_FAILURE = -15,
+    LINKER_NOT_AVAILABLE = -16,
+    LINK_PROGRAM_FAILURE = -17,
+    DEVICE_PARTITION_FAILED = -18,
+    KERNEL_ARG_INFO_NOT_AVAILABLE = -19,
+    INVALID_VALUE = -30,
+    INVALID_DEVICE_TYPE = -31,
+    INVALID_PLATFORM = -32,
+    INVALID_DEVICE = -33,
+    INVALID_CONTEXT = -34,
+    INVALID_QUEUE_PROPERTIES = -35,
+    INVALID_COMMAND_QUEUE = -36,
+    INVALID_HOST_PTR = -37,
+    INVALID_MEM_OBJECT = -38,
+    INVALID_IMAGE_FORMAT_DESCRIPTOR = -39,
+    INVALID_IMAGE_SIZE = -40,
+    INVALID_SAMPLER = -41,
+    INVALID_BINARY = -42,
+    INVALID_BUILD_OPTIONS = -43,
+    INVALID_PROGRAM = -44,
+    INVALID_PROGRAM_EXECUTABLE = -45,
+    INVALID_KERNEL_NAME = -46,
+    INVALID_KERNEL_DEFINITION = -47,
+    INVALID_KERNEL = -48,
+    INVALID_ARG_INDEX = -49,
+    INVALID_ARG_VALUE = -50,
+    INVALID_ARG_SIZE = -51,
+    INVALID_KERNEL_ARGS = -52,
+    INVALID_WORK_DIMENSION = -53,
+    INVALID_WORK_GROUP_SIZE = -54,
+    INVALID_WORK_ITEM_SIZE = -55,
+    INVALID_GLOBAL_OFFSET = -56,
+    INVALID_EVENT_WAIT_LIST = -57,
+    INVALID_EVENT = -58,
+    INVALID_OPERATION = -59,
+    INVALID_GL_OBJECT = -60,
+    INVALID_BUFFER_SIZE = -61,
+    INVALID_MIP_LEVEL = -62,
+    INVALID_GLOBAL_WORK_SIZE = -63,
+    INVALID_PROPERTY = -64,
+    INVALID_IMAGE_DESCRIPTOR = -65,
+    INVALID_COMPILER_OPTIONS = -66,
+    INVALID_LINKER_OPTIONS = -67,
+    INVALID_DEVICE_PARTITION_COUNT = -68,
+    INVALID_PIPE_SIZE = -69,
+    INVALID_DEVICE_QUEUE = -70,
+    INVALID_SPEC_ID = -71,
+    MAX_SIZE_RESTRICTION_EXCEEDED = -72,
+    INVALID_GL_SHAREGROUP_REFERENCE_KHR = -1000,
+    PLATFORM_NOT_FOUND_KHR = -1001,
+}

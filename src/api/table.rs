@@ -2,9 +2,9 @@
 
 /// Hands every function, under the version that brought it, to the macro `$consumer`.
 ///
-/// The functions of 1.0 stand in the order of a driver's dispatch table, which the doctor relies on.
+/// In each group they stand in the order of a driver's dispatch table. Any further tokens follow them.
 macro_rules! with_functions {
-    ($consumer:ident) => {
+    ($consumer:ident $($more:tt)*) => {
         $consumer! {
             V1_0 {
                 clGetPlatformIDs(num_entries: cl_uint, platforms: *mut cl_platform_id, num_platforms: *mut cl_uint) -> cl_int;
@@ -146,8 +146,74 @@ macro_rules! with_functions {
             V3_1 {
                 clGetKernelSuggestedLocalWorkSize(queue: cl_command_queue, kernel: cl_kernel, work_dim: cl_uint, global_work_offset: *const usize, global_work_size: *const usize, suggested_local_work_size: *mut usize) -> cl_int;
             }
+            $($more)*
         }
     };
 }
 
-pub(crate) use with_functions;
+/// The same for the extensions that ICD loaders export, under their names. They belong to no version.
+///
+/// `with_extensions!(with_functions consumer)` hands over both lists.
+macro_rules! with_extensions {
+    ($consumer:ident $($before:tt)*) => {
+        $consumer! {
+            $($before)*
+            cl_khr_gl_sharing {
+                clGetGLContextInfoKHR(properties: *const cl_context_properties, query: cl_gl_context_info, capacity: usize, value: *mut c_void, size_ret: *mut usize) -> cl_int;
+            }
+            cl_ext_device_fission {
+                clCreateSubDevicesEXT(in_device: cl_device_id, properties: *const cl_device_partition_property_ext, num_entries: cl_uint, out_devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int;
+                clRetainDeviceEXT(device: cl_device_id) -> cl_int;
+                clReleaseDeviceEXT(device: cl_device_id) -> cl_int;
+            }
+            cl_khr_gl_event {
+                clCreateEventFromGLsyncKHR(context: cl_context, sync: cl_GLsync, errcode_ret: *mut cl_int) -> cl_event;
+            }
+            cl_khr_egl_image {
+                clCreateFromEGLImageKHR(context: cl_context, display: CLeglDisplayKHR, image: CLeglImageKHR, flags: cl_mem_flags, properties: *const cl_egl_image_properties_khr, errcode_ret: *mut cl_int) -> cl_mem;
+                clEnqueueAcquireEGLObjectsKHR(queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+                clEnqueueReleaseEGLObjectsKHR(queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+            }
+            cl_khr_egl_event {
+                clCreateEventFromEGLSyncKHR(context: cl_context, sync: CLeglSyncKHR, display: CLeglDisplayKHR, errcode_ret: *mut cl_int) -> cl_event;
+            }
+            cl_khr_subgroups {
+                clGetKernelSubGroupInfoKHR(kernel: cl_kernel, device: cl_device_id, query: cl_kernel_sub_group_info, input_value_size: usize, input_value: *const c_void, capacity: usize, value: *mut c_void, size_ret: *mut usize) -> cl_int;
+            }
+        }
+    };
+}
+
+/// The same for the extensions that only Apple's framework exports. No driver's table has them.
+#[cfg(feature = "stand-in")]
+macro_rules! with_apple_extensions {
+    ($consumer:ident) => {
+        $consumer! {
+            cl_APPLE_SetMemObjectDestructor {
+                clSetMemObjectDestructorAPPLE(memobj: cl_mem, callback: MemCallback, user_data: *mut c_void) -> cl_int;
+            }
+            cl_APPLE_ContextLoggingFunctions {
+                clLogMessagesToSystemLogAPPLE(message: *const c_char, private_info: *const c_void, size: usize, user_data: *mut c_void) -> ();
+                clLogMessagesToStdoutAPPLE(message: *const c_char, private_info: *const c_void, size: usize, user_data: *mut c_void) -> ();
+                clLogMessagesToStderrAPPLE(message: *const c_char, private_info: *const c_void, size: usize, user_data: *mut c_void) -> ();
+            }
+            cl_APPLE_gl_sharing {
+                clGetGLContextInfoAPPLE(context: cl_context, gl_context: *mut c_void, query: cl_uint, capacity: usize, value: *mut c_void, size_ret: *mut usize) -> cl_int;
+                clCreateImageFromIOSurface2DAPPLE(context: cl_context, flags: cl_mem_flags, image_format: *const cl_image_format, image_width: usize, image_height: usize, surface: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
+                clCreateImageFromIOSurfaceWithPropertiesAPPLE(context: cl_context, flags: cl_mem_flags, image_format: *const cl_image_format, image_desc: *const cl_image_desc, properties: *mut isize, errcode_ret: *mut cl_int) -> cl_mem;
+            }
+            cl_APPLE_command_queue_priority {
+                clCreateCommandQueueWithPropertiesAPPLE(context: cl_context, device: cl_device_id, properties: *const isize, errcode_ret: *mut cl_int) -> cl_command_queue;
+            }
+            apple_shortcuts {
+                clCreateContextAndCommandQueueAPPLE(properties: *const cl_context_properties, num_devices: cl_uint, devices: *const cl_device_id, callback: ContextErrorCallback, user_data: *mut c_void, queue_properties: cl_command_queue_properties, context: *mut cl_context, queues: *mut cl_command_queue) -> cl_int;
+                clCreateProgramAndKernelsWithSourceAPPLE(context: cl_context, count: cl_uint, strings: *mut *const c_char, lengths: *const usize, num_devices: cl_uint, device_list: *const cl_device_id, options: *const c_char, num_kernels: cl_uint, kernel_names: *mut *const c_char, program: *mut cl_program, kernels: *mut cl_kernel) -> cl_int;
+                clSetKernelArgByNameAPPLE(kernel: cl_kernel, arg_name: *const c_char, arg_size: usize, arg_value: *const c_void) -> cl_int;
+            }
+        }
+    };
+}
+
+#[cfg(feature = "stand-in")]
+pub(crate) use with_apple_extensions;
+pub(crate) use {with_extensions, with_functions};

@@ -2,8 +2,8 @@
 
 use crate::testing::{Run, Scratch, command};
 
-use super::signatures::FUNCTIONS;
-use super::table::with_functions;
+use super::signatures::{EXTENSIONS, FUNCTIONS, Function};
+use super::table::{with_extensions, with_functions};
 use super::types::{CALLBACKS, SCALARS, cl_image_desc, cl_image_format};
 use super::{status, version::Version};
 
@@ -14,7 +14,11 @@ macro_rules! spell {
     };
 }
 
-with_functions!(spell);
+with_extensions!(with_functions spell);
+
+fn all() -> impl Iterator<Item = &'static Function> {
+    FUNCTIONS.iter().chain(EXTENSIONS.iter().copied().flatten())
+}
 
 fn in_c(rust: &str) -> String {
     match rust.replace("* ", "*").split_once(' ') {
@@ -70,16 +74,18 @@ fn signatures_types_and_codes_are_those_of_the_headers() {
     for (code, name) in status::NAMES {
         require(format!("{name} == {code}"));
     }
-    for (slot, function) in FUNCTIONS.iter().enumerate().filter(|(_, f)| f.since == Version::V1_0) {
-        require(format!(
-            "__builtin_offsetof(cl_icd_dispatch, {}) == {slot} * sizeof(void *)",
-            function.name
-        ));
+    // Headers from before 3.1 end where its function's slot begins.
+    for Function { name, slot, since, .. } in all() {
+        let offset = match since {
+            Version::V3_1 => "__builtin_offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof(void *)".to_owned(),
+            _ => format!("__builtin_offsetof(cl_icd_dispatch, {name})"),
+        };
+        require(format!("{offset} == {slot} * sizeof(void *)"));
     }
     for (name, taken) in CALLBACKS {
         body += &format!("typedef void (*{name})({});\n", parameters(taken));
     }
-    for ((name, taken, result), function) in SPELLED.iter().zip(FUNCTIONS) {
+    for ((name, taken, result), function) in SPELLED.iter().zip(all()) {
         // Headers from before 3.1 have its one function as an extension.
         let name =
             if function.since > Version::V3_0 { format!("{name}KHR") } else { name.to_string() };
@@ -109,5 +115,22 @@ fn each_function_is_declared_from_its_version_on() {
             };
         }
         compiles(number, &body).exits(0);
+    }
+}
+
+#[test]
+fn the_built_in_loader_has_the_slots_of_the_table() {
+    use super::slots::Slot;
+    use crate::icd::{extensions, platforms};
+
+    let last_slot = |version| FUNCTIONS.iter().rfind(|f| f.since == version).unwrap().slot;
+    assert_eq!(platforms::TABLE_SIZES, Version::ALL.map(|(version, _)| last_slot(version) + 1));
+    assert_eq!(platforms::PLATFORM_INFO_SLOT, Slot::clGetPlatformInfo as u8);
+    assert_eq!(platforms::DEVICE_IDS_SLOT, Slot::clGetDeviceIDs as u8);
+    assert_eq!(platforms::UNLOAD_COMPILER_SLOT, Slot::clUnloadCompiler as u8);
+    assert_eq!(extensions::FOR_PLATFORM_SLOT, Slot::clGetExtensionFunctionAddressForPlatform as u8);
+    for function in all() {
+        let is_core = FUNCTIONS.iter().any(|core| core.name == function.name);
+        assert_ne!(extensions::is_shared_extension(function.name.as_bytes()), is_core);
     }
 }

@@ -1,4 +1,44 @@
-//! How a running program reaches OpenCL. It is `no_std`, and the stand-in is compiled from it too.
+//! Finds OpenCL while a program runs: the system's ICD loader, or else the built-in one.
+//!
+//! The stand-in is compiled from this folder's text too. So it is `no_std` and may refer to nothing but
+//! the system's functions: one bounds check would link in a debug build and fail in a C program.
 
-pub(crate) mod names;
-pub(crate) mod privilege;
+pub mod buffer;
+pub mod dispatch;
+pub mod extensions;
+#[cfg(unix)]
+mod files;
+#[cfg(any(unix, test))]
+pub mod icd_file;
+pub mod macros;
+pub mod names;
+pub mod platforms;
+pub mod privilege;
+#[cfg(unix)]
+pub mod process;
+pub mod search;
+pub mod system;
+#[cfg(unix)]
+pub mod vendors;
+
+/// Windows binds each name to one DLL, so nothing else in the process can stand in for it.
+#[cfg(not(unix))]
+pub mod process {
+    pub fn is_static() -> bool {
+        false
+    }
+
+    pub unsafe fn function(_name: *const u8) -> *mut u8 {
+        core::ptr::null_mut()
+    }
+
+    pub fn make_global(_address: *mut u8) {}
+}
+
+/// On Windows every driver brings the loader along.
+#[cfg(not(unix))]
+pub mod vendors {
+    pub fn load<S>() -> bool {
+        false
+    }
+}

@@ -1,12 +1,7 @@
-//! The names under which a program looks for the ICD loader.
-//!
-//! This file is also compiled into the stand-in, so it must not allocate or be able to panic.
+//! The names under which a program looks for the ICD loader and the vendor drivers.
 
-/// Names the one loader to use.
+/// Names the loader to use, or several to try, with `;` between them.
 pub const PATH_VARIABLE: &str = "OPENCL_DYLIB_PATH";
-
-/// The function whose presence shows that a library is OpenCL.
-pub const PROBE_SYMBOL: &str = "clGetPlatformIDs";
 
 /// A static ELF program has no dynamic linker of its own, and `dlopen` crashes in it.
 pub const STATIC_PROGRAM: bool = cfg!(all(
@@ -58,3 +53,31 @@ pub const NAMES: &[&str] = if cfg!(windows) {
 } else {
     &["libOpenCL.so.1", "libOpenCL.so"]
 };
+
+/// `0` turns the built-in loader off.
+#[cfg(unix)]
+pub const BUILT_IN_VARIABLE: &str = "OPENCL_LINK_BUILTIN_LOADER";
+
+/// Whether this is a system on which the built-in loader looks for drivers, and tools are preloaded.
+pub const LINUX_OR_BSD: bool = cfg!(any(
+    target_os = "linux",
+    target_os = "freebsd",
+    target_os = "dragonfly",
+    target_os = "netbsd",
+    target_os = "openbsd"
+));
+
+/// Where drivers are registered, each by an `.icd` file.
+#[cfg(unix)]
+pub const VENDORS_FOLDER: &str = if cfg!(target_os = "linux") {
+    "/etc/OpenCL/vendors"
+} else if cfg!(target_os = "netbsd") {
+    "/usr/pkg/etc/OpenCL/vendors"
+} else {
+    "/usr/local/etc/OpenCL/vendors"
+};
+
+/// The drivers that the built-in loader tries when none is registered, with `:` between them.
+#[cfg_attr(not(unix), allow(dead_code))]
+pub const GPU_DRIVERS: &str = "libnvidia-opencl.so.1:libamdocl64.so:libigdrcl.so:\
+    libRusticlOpenCL.so.1:libMesaOpenCL.so.1:libmali.so:libMaliOpenCL.so.1";

@@ -1,6 +1,4 @@
 //! Whether the program runs setuid or the like.
-//!
-//! This file is also compiled into the stand-in, so it must not allocate or be able to panic.
 
 /// Whether the program has rights that its caller lacks, so that the caller must not choose its code.
 pub use self::rights::is_privileged;

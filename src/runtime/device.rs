@@ -1,6 +1,7 @@
 //! A device and the facts that people ask about it.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use super::platform::Platform;
 use crate::api::types::cl_device_id;
@@ -41,6 +42,8 @@ impl fmt::Display for DeviceKind {
 }
 
 /// An OpenCL device. It prints as its name, kind and platform, without control characters.
+///
+/// Two are equal if they have the same handle.
 #[derive(Clone, Debug)]
 pub struct Device {
     pub(super) platform: Platform,
@@ -51,6 +54,9 @@ pub struct Device {
     pub(super) driver_version: String,
     pub(super) memory: u64,
     pub(super) has_images: bool,
+    pub(super) vendor: String,
+    pub(super) extensions: Vec<String>,
+    pub(super) max_work_group_size: usize,
 }
 
 // SAFETY: a root device's id is valid for the life of the process, and OpenCL takes it on any thread.
@@ -97,6 +103,35 @@ impl Device {
     /// Whether it has image objects.
     pub fn has_images(&self) -> bool {
         self.has_images
+    }
+
+    /// The vendor's name, such as `NVIDIA Corporation`.
+    pub fn vendor(&self) -> &str {
+        &self.vendor
+    }
+
+    /// The names of its extensions, such as `cl_khr_fp64`.
+    pub fn extensions(&self) -> &[String] {
+        &self.extensions
+    }
+
+    /// The most work-items that one work-group may have. A kernel's own limit can be lower.
+    pub fn max_work_group_size(&self) -> usize {
+        self.max_work_group_size
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Device {}
+
+impl Hash for Device {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Why OpenCL is not to be had, in words that a program can show its users.
+//! Why OpenCL is not available, in words that a program can show its users.
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
@@ -6,7 +6,8 @@ use std::fmt;
 use super::device::Device;
 use crate::advice::{Family, Need};
 use crate::api::status::Status;
-use crate::icd::names::{self, PATH_VARIABLE};
+use crate::icd::names::PATH_VARIABLE;
+use crate::icd::process;
 use crate::text::printable;
 
 const SEE_DOCTOR: &str =
@@ -17,6 +18,8 @@ const SEE_DOCTOR: &str =
 pub struct Attempt {
     pub(super) name: OsString,
     pub(super) reason: String,
+    /// Whether the program gave the name.
+    pub(super) is_named: bool,
 }
 
 impl Attempt {
@@ -31,7 +34,7 @@ impl Attempt {
     }
 }
 
-/// Why OpenCL is not to be had. `Display` and `Debug` both give a message fit for a program's users.
+/// Why OpenCL is not available. `Display` and `Debug` both give a message fit for a program's users.
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Error {
@@ -81,13 +84,15 @@ impl Error {
         match self {
             Self::NoLoader { attempts, overridden } => {
                 writeln!(f, "no OpenCL loader could be loaded. Tried:")?;
-                for Attempt { name, reason } in attempts {
+                for Attempt { name, reason, .. } in attempts {
                     let (name, reason) = (printable(name), printable(reason));
                     let reason = reason.strip_prefix(&format!("{name}: ")).unwrap_or(&reason);
                     writeln!(f, "  {name}: {reason}")?;
                 }
-                if names::STATIC_PROGRAM {
+                if process::is_static() {
                     write!(f, "Build the program with `-C target-feature=-crt-static`.")
+                } else if attempts.iter().any(|attempt| attempt.is_named) {
+                    write!(f, "The program names it, and tries no other.")
                 } else if *overridden {
                     write!(f, "{PATH_VARIABLE} names it: correct or unset that variable.")
                 } else {
@@ -98,8 +103,8 @@ impl Error {
             Self::NoDriver {} => write!(
                 f,
                 "the OpenCL loader found no driver: {}.\n\
-                 Install the driver of the GPU's maker or, to compute on the CPU, {}.\n{SEE_DOCTOR}",
-                Status::PLATFORM_NOT_FOUND,
+                 Install the driver of the GPU's vendor or, to compute on the CPU, {}.\n{SEE_DOCTOR}",
+                Status::PLATFORM_NOT_FOUND_KHR,
                 family().advice(Need::CpuDriver)
             ),
             Self::NoDevice { platforms } => write!(
@@ -146,6 +151,7 @@ mod tests {
             attempts: vec![Attempt {
                 name: "libOpenCL.so".into(),
                 reason: "library \"libOpenCL.so\" not found".into(),
+                is_named: false,
             }],
             overridden: false,
         };

@@ -1,6 +1,6 @@
 //! The function table as typed pointers.
 
-use core::ffi::{c_char, c_void};
+use core::ffi::{CStr, c_char, c_void};
 use core::mem::transmute;
 
 use crate::api::table::with_functions;
@@ -35,9 +35,10 @@ macro_rules! pointers {
             /// # Safety
             /// `find` must give null or that OpenCL function, in code that is never unloaded.
             #[allow(clippy::missing_transmute_annotations)]
-            pub(crate) unsafe fn fill(find: &mut dyn FnMut(&str) -> *mut c_void) -> Self {
+            pub(crate) unsafe fn fill(find: &mut dyn FnMut(&CStr) -> *mut u8) -> Self {
+                let mut find = |name: &str| find(CStr::from_bytes_until_nul(name.as_bytes()).unwrap_or_default());
                 // SAFETY: null is `None`, and the caller vouches for every other address.
-                unsafe { Self { $($($name: transmute(find(stringify!($name))),)*)* } }
+                unsafe { Self { $($($name: transmute(find(concat!(stringify!($name), "\0"))),)*)* } }
             }
         }
     };

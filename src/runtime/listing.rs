@@ -1,6 +1,7 @@
 //! Asks the drivers for their platforms and devices.
 
 use std::ffi::c_void;
+use std::sync::Mutex;
 
 use super::device::{Device, DeviceKind};
 use super::error::Error;
@@ -8,18 +9,12 @@ use super::opencl::OpenCl;
 use super::platform::Platform;
 use super::query::{self, Integer, call};
 use super::select;
+use crate::api::constants::items::*;
 use crate::api::status::Status;
 use crate::api::types::{cl_device_id, cl_platform_id};
 
-const CL_PLATFORM_VERSION: u32 = 0x0901;
-const CL_PLATFORM_NAME: u32 = 0x0902;
-const CL_DEVICE_TYPE_ALL: u64 = 0xffff_ffff;
-const CL_DEVICE_TYPE: u32 = 0x1000;
-const CL_DEVICE_IMAGE_SUPPORT: u32 = 0x1016;
-const CL_DEVICE_GLOBAL_MEM_SIZE: u32 = 0x101f;
-const CL_DEVICE_NAME: u32 = 0x102b;
-const CL_DRIVER_VERSION: u32 = 0x102d;
-const CL_DEVICE_VERSION: u32 = 0x102f;
+/// Held while platforms and devices are listed: some drivers set themselves up then, unguarded.
+static LISTING: Mutex<()> = Mutex::new(());
 
 impl OpenCl {
     /// The platforms, in the loader's order. There is at least one.
@@ -62,6 +57,7 @@ impl OpenCl {
 
     /// The device that a user means: an index into [`devices`](Self::devices), or part of the name of
     /// a device or its platform, in any letter case. Of several that match, a GPU is preferred.
+    /// If no name matches, `gpu` and `cpu` mean the first device of that kind.
     ///
     /// # Errors
     /// [`Error::NoSuchDevice`], which lists the devices, and those of [`devices`](Self::devices).
@@ -72,9 +68,9 @@ impl OpenCl {
 
 impl Platform {
     fn list(opencl: &'static OpenCl) -> Result<Vec<Self>, Error> {
-        let _turn = opencl.listing.lock();
+        let _turn = LISTING.lock();
         // SAFETY: `ids` passes a buffer of the capacity that it names.
-        let ids = query::ids(Status::PLATFORM_NOT_FOUND, &|capacity, ids, count| unsafe {
+        let ids = query::ids(Status::PLATFORM_NOT_FOUND_KHR, &|capacity, ids, count| unsafe {
             call!(opencl, clGetPlatformIDs(capacity, ids, count))
         })?;
         if ids.is_empty() {
@@ -95,22 +91,25 @@ impl Platform {
         Self { opencl, id, name: text(CL_PLATFORM_NAME), version: text(CL_PLATFORM_VERSION) }
     }
 
-    /// Its devices. There may be none.
+    /// Its devices. There may be none. One that fails a query does not hide the others.
     ///
     /// # Errors
-    /// [`Error::Call`] if the driver fails a query.
+    /// [`Error::Call`] if the driver cannot list its devices, or each of them fails a query.
     pub fn devices(&self) -> Result<Vec<Device>, Error> {
+        let devices = self.each_device()?;
+        let any_works = devices.iter().any(Result::is_ok);
+        devices.into_iter().filter(|device| device.is_ok() || !any_works).collect()
+    }
+
+    /// Each device, or the query that it failed. The outer error is that of `clGetDeviceIDs`.
+    pub(crate) fn each_device(&self) -> Result<Vec<Result<Device, Error>>, Error> {
         let (opencl, id) = (self.opencl, self.id);
-        let _turn = opencl.listing.lock();
+        let _turn = LISTING.lock();
         // SAFETY: the id is the loader's, and `ids` passes a buffer of the capacity that it names.
         let ids = query::ids(Status::DEVICE_NOT_FOUND, &|capacity, ids, count| unsafe {
             call!(opencl, clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, capacity, ids, count))
         })?;
-        let mut devices = Vec::new();
-        for id in ids {
-            devices.push(Device::new(self.clone(), id)?);
-        }
-        Ok(devices)
+        Ok(ids.into_iter().map(|id| Device::new(self.clone(), id)).collect())
     }
 }
 
@@ -127,7 +126,12 @@ impl Device {
             driver_version,
             memory: 0,
             has_images: false,
+            vendor: String::new(),
+            extensions: Vec::new(),
+            max_work_group_size: 0,
         };
+        // A device that will not tell these can still be used.
+        let extensions = blank.text(CL_DEVICE_EXTENSIONS).unwrap_or_default();
         Ok(Self {
             kind: DeviceKind::from_bits(blank.number(CL_DEVICE_TYPE)?),
             name: blank.text(CL_DEVICE_NAME)?,
@@ -135,6 +139,9 @@ impl Device {
             driver_version: blank.text(CL_DRIVER_VERSION)?,
             memory: blank.number(CL_DEVICE_GLOBAL_MEM_SIZE)?,
             has_images: blank.number::<u32>(CL_DEVICE_IMAGE_SUPPORT)? != 0,
+            vendor: blank.text(CL_DEVICE_VENDOR).unwrap_or_default(),
+            extensions: extensions.split_whitespace().map(str::to_owned).collect(),
+            max_work_group_size: blank.number(CL_DEVICE_MAX_WORK_GROUP_SIZE).unwrap_or(1),
             ..blank
         })
     }

@@ -10,12 +10,16 @@
 //! }
 //! ```
 
+mod built_in;
 mod device;
+#[cfg(feature = "cli")]
+pub(crate) mod driver;
 mod error;
 pub mod ffi;
 mod functions;
+mod libraries;
 mod listing;
-pub(crate) mod open;
+mod open;
 mod opencl;
 mod platform;
 pub(crate) mod query;

@@ -1,152 +1,141 @@
-//! Finds and opens the loader, on each system in the way that leaves the current folder out.
+//! The ways to load OpenCL.
 
-use std::ffi::{OsStr, OsString, c_void};
-use std::ptr::null_mut;
-use std::sync::OnceLock;
+use std::path::Path;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::built_in;
 use super::error::{Attempt, Error};
 use super::functions::Functions;
+use super::libraries::{Libraries, file_of, to_units};
 use super::opencl::OpenCl;
-use crate::icd::names::{self, NAMES, PATH_VARIABLE, PROBE_SYMBOL};
-use crate::icd::privilege;
-use crate::text::{self, setting};
+use crate::icd::buffer::Buffer;
+use crate::icd::names::{NAMES, PATH_VARIABLE};
+use crate::icd::search::{self, Origin, Source};
+use crate::icd::system::{explain_missing, setting};
+use crate::icd::vendors;
+use crate::text::setting::next_item;
 
 impl OpenCl {
     /// Loads OpenCL on the first call, and gives the same answer on every later one.
     ///
-    /// `OPENCL_DYLIB_PATH` names the one library to try; otherwise the system's names are tried.
-    /// The library is never unloaded, because that crashes some drivers.
+    /// It takes the first of these:
+    ///
+    /// 1. The ICD loader that `OPENCL_DYLIB_PATH` names, and then nothing else.
+    /// 2. Functions that are in the process already, such as those of a tool in `LD_PRELOAD`.
+    /// 3. The system's ICD loader, if it has a platform.
+    /// 4. On Linux and the BSDs, the built-in loader, on the registered drivers.
+    /// 5. If no driver is registered or turned off, the same on the GPU drivers that it knows by name.
+    ///
+    /// Nothing is ever unloaded, because that crashes some drivers.
     ///
     /// # Errors
     /// [`Error::NoLoader`], with each name that was tried.
     pub fn load() -> Result<&'static Self, Error> {
         static LOADED: OnceLock<Result<OpenCl, Error>> = OnceLock::new();
         let loaded = LOADED.get_or_init(|| {
-            let functions = loader()?;
-            // Older loaders find their drivers in the first call, and are not safe in a race for it.
-            if let Some(platform_ids) = functions.clGetPlatformIDs {
-                // SAFETY: this only asks for the count, into a valid place.
-                unsafe { platform_ids(0, null_mut(), &mut 0) };
+            let mut libraries = Libraries::default();
+            match search::load(&mut libraries, &[]) {
+                Source { origin: Origin::Nowhere, .. } => Err(no_loader(libraries)),
+                Source { origin: Origin::BuiltIn, .. } => Ok(built_in::opencl()),
+                // SAFETY: `Libraries` opened it.
+                source => Ok(unsafe { Self::from_source(source) }),
             }
-            Ok(Self::new(functions))
         });
         loaded.as_ref().map_err(Error::clone)
     }
-}
 
-/// The functions of the first name that opens and is OpenCL. None of them is called.
-pub(crate) fn loader() -> Result<Functions, Error> {
-    let debug = variable(setting::DEBUG_VARIABLE);
-    let debug = debug.is_some_and(|value| setting::is_on(value.as_encoded_bytes()));
-    let chosen = variable(PATH_VARIABLE).filter(|_| !privilege::is_privileged());
-    let overridden = chosen.is_some();
-    let names = match chosen {
-        Some(name) => vec![name],
-        None => NAMES.iter().map(OsString::from).collect(),
-    };
-
-    let mut attempts = Vec::new();
-    for name in names {
-        let opened = opencl(&name);
-        if debug {
-            let outcome = opened.as_ref().err().map_or("loaded", String::as_str);
-            text::explain(&format!("{}: {outcome}", name.display()));
-        }
-        match opened {
-            Ok(functions) => return Ok(functions),
-            Err(reason) => attempts.push(Attempt { name, reason }),
-        }
+    /// Loads this ICD loader and no other, whatever the variables say. A bare name is searched for.
+    ///
+    /// ```
+    /// use opencl_link::runtime::OpenCl;
+    ///
+    /// match OpenCl::load_from("/opt/vendor/lib/libOpenCL.so.1") {
+    ///     Ok(opencl) => println!("loaded {}", opencl.path().display()),
+    ///     Err(error) => println!("{error}"),
+    /// }
+    /// ```
+    ///
+    /// As with any library, its code runs: the path must be one that the program trusts.
+    ///
+    /// # Errors
+    /// [`Error::NoLoader`], with the reason.
+    pub fn load_from(path: impl AsRef<Path>) -> Result<&'static Self, Error> {
+        Self::load_named(path.as_ref())
     }
-    Err(Error::NoLoader { attempts, overridden })
-}
 
-#[allow(clippy::disallowed_methods)] // A running program has no rerun lines to register.
-fn variable(name: &str) -> Option<OsString> {
-    let value = std::env::var_os(name)?;
-    Some(text::trimmed(&value).to_owned()).filter(|value| !value.is_empty())
-}
+    fn load_named(path: &Path) -> Result<&'static Self, Error> {
+        static LOADED: Mutex<Vec<(usize, &OpenCl)>> = Mutex::new(Vec::new());
 
-fn opencl(name: &OsStr) -> Result<Functions, String> {
-    let library = Opened::new(name)?;
-    if library.address(PROBE_SYMBOL).is_null() {
-        return Err(format!("is not an OpenCL loader: it has no {PROBE_SYMBOL}"));
-    }
-    // SAFETY: a library with OpenCL's names has OpenCL's functions, and `Opened` never unloads.
-    Ok(unsafe { Functions::fill(&mut |name| library.address(name)) })
-}
-
-cfg_if::cfg_if! {
-    if #[cfg(any(unix, windows))] {
-        /// A library that stays loaded until the process ends.
-        pub(crate) struct Opened(std::mem::ManuallyDrop<libloading::Library>);
-
-        impl Opened {
-            /// The error is the system's reason.
-            pub fn new(name: &OsStr) -> Result<Self, String> {
-                if names::STATIC_PROGRAM {
-                    return Err(names::STATIC_REASON.to_owned());
-                }
-                Ok(Self(std::mem::ManuallyDrop::new(open(name)?)))
-            }
-
-            /// Null if the library has no such symbol.
-            pub fn address(&self, symbol: &str) -> *mut c_void {
-                // SAFETY: the address is only copied, as a plain pointer.
-                let found = unsafe { self.0.get::<*mut c_void>(symbol) };
-                found.map_or(std::ptr::null_mut(), |address| *address)
-            }
+        let (mut libraries, name) = (Libraries::default(), to_units(path.as_os_str()));
+        let library = search::open_loader(&mut libraries, &name);
+        if library.is_null() {
+            let named = |attempt| Attempt { is_named: true, ..attempt };
+            let attempts = libraries.attempts.into_iter().map(named).collect();
+            return Err(Error::NoLoader { attempts, overridden: false });
         }
-
-        fn reason(error: libloading::Error) -> String {
-            std::error::Error::source(&error).unwrap_or(&error).to_string()
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, opencl)) = loaded.iter().find(|(known, _)| *known == library as usize) {
+            return Ok(opencl);
         }
-    } else {
-        enum Opened {}
-
-        impl Opened {
-            fn new(_: &OsStr) -> Result<Self, String> {
-                Err("this system cannot load libraries".to_owned())
-            }
-
-            fn address(&self, _: &str) -> *mut c_void {
-                match *self {}
-            }
-        }
-    }
-}
-
-#[cfg(unix)]
-fn open(name: &OsStr) -> Result<libloading::Library, String> {
-    // Cygwin's `dlopen` ends in Windows' default search, which includes the current folder.
-    #[cfg(target_os = "cygwin")]
-    if name == names::WINDOWS_LOADER {
-        unsafe extern "system" {
-            fn LoadLibraryExW(name: *const u16, file: *mut c_void, flags: u32) -> *mut c_void;
-            fn GetLastError() -> u32;
-        }
-        let name: Vec<u16> = names::WINDOWS_LOADER.encode_utf16().chain([0]).collect();
-        let flags = names::SEARCH_DEFAULT_DIRS;
-        // SAFETY: the name ends in a zero, and Cygwin's library handles are Windows' module handles.
-        return unsafe {
-            match LoadLibraryExW(name.as_ptr(), std::ptr::null_mut(), flags) {
-                module if module.is_null() => Err(format!("Windows error {}", GetLastError())),
-                module => Ok(libloading::os::unix::Library::from_raw(module).into()),
-            }
+        // SAFETY: `open_loader` gave the library.
+        let opencl = unsafe {
+            search::has_platform::<Libraries>(library);
+            Self::from_library(library)
         };
+        loaded.push((library as usize, opencl));
+        Ok(opencl)
     }
-    // SAFETY: this runs the library's initialisers, as linking it would.
-    unsafe { libloading::Library::new(name) }.map_err(reason)
+
+    /// What `OPENCL_DYLIB_PATH` names, or else the system's ICD loader. None of its functions is called.
+    pub(crate) fn system_loader() -> Result<&'static Self, Error> {
+        let mut libraries = Libraries::default();
+        let library = search::open_chosen(&mut libraries).or_else(|| {
+            let open = |name: &&str| search::open_loader(&mut libraries, &to_units(name.as_ref()));
+            NAMES.iter().map(open).find(|library| !library.is_null())
+        });
+        match library.filter(|library| !library.is_null()) {
+            // SAFETY: `open_loader` gave the library.
+            Some(library) => Ok(unsafe { Self::from_library(library) }),
+            None => Err(no_loader(libraries)),
+        }
+    }
+
+    /// The built-in loader, if it finds a platform.
+    #[allow(dead_code)]
+    pub(crate) fn built_in_loader() -> Option<&'static Self> {
+        vendors::load::<Libraries>().then(|| &*Box::leak(Box::new(built_in::opencl())))
+    }
+
+    /// # Safety
+    /// `Libraries` opened the library, and it is an ICD loader.
+    unsafe fn from_library(library: *mut u8) -> &'static Self {
+        // SAFETY: the caller's promise.
+        Box::leak(Box::new(unsafe {
+            Self::from_source(Source { origin: Origin::Library, library })
+        }))
+    }
+
+    /// # Safety
+    /// `Libraries` opened the source.
+    unsafe fn from_source(source: Source) -> Self {
+        // SAFETY: a library with OpenCL's names has OpenCL's functions, and none is ever unloaded.
+        let functions = unsafe {
+            Functions::fill(&mut |name| {
+                let address = source.address::<Libraries>(name.as_ptr().cast());
+                if address.is_null() {
+                    explain_missing::<Libraries>(name.as_ptr().cast());
+                }
+                address
+            })
+        };
+        let path = functions.clGetPlatformIDs.map(|function| file_of(function as *mut u8));
+        Self { functions, path: path.unwrap_or_default(), is_built_in: false }
+    }
 }
 
-#[cfg(windows)]
-fn open(name: &OsStr) -> Result<libloading::Library, String> {
-    let mut name = std::path::PathBuf::from(name);
-    let mut flags = names::SEARCH_DEFAULT_DIRS;
-    if name.components().count() > 1 {
-        name = std::path::absolute(name).map_err(|error| error.to_string())?;
-        flags |= names::SEARCH_DLL_LOAD_DIR;
-    }
-    // SAFETY: this runs the library's initialisers, as linking it would.
-    let opened = unsafe { libloading::os::windows::Library::load_with_flags(&name, flags) };
-    opened.map(Into::into).map_err(reason)
+fn no_loader(libraries: Libraries) -> Error {
+    let mut room = Buffer::EMPTY;
+    let mut chosen = setting::<Libraries>(PATH_VARIABLE, &mut room).unwrap_or_default();
+    let overridden = next_item(&mut chosen, b';').is_some();
+    Error::NoLoader { attempts: libraries.attempts, overridden }
 }

@@ -1,31 +1,37 @@
 //! A loaded OpenCL library.
 
 use std::fmt;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
 
 use super::functions::Functions;
 
-/// The machine's ICD loader.
+/// An ICD loader: the machine's, or the built-in one.
 pub struct OpenCl {
-    functions: Functions,
-    /// Held while platforms and devices are listed: some drivers set themselves up then, unguarded.
-    pub(super) listing: Mutex<()>,
+    pub(super) functions: Functions,
+    pub(super) path: PathBuf,
+    pub(super) is_built_in: bool,
 }
 
 impl OpenCl {
-    pub(crate) fn new(functions: Functions) -> Self {
-        let listing = Mutex::new(());
-        Self { functions, listing }
-    }
-
     /// Every function of the API, for calls of your own.
     pub fn functions(&self) -> &Functions {
         &self.functions
+    }
+
+    /// The file that was loaded: the ICD loader or, with the built-in loader, the first platform's driver.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.is_built_in
     }
 }
 
 impl fmt::Debug for OpenCl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("OpenCl").finish_non_exhaustive()
+        let mut fields = f.debug_struct("OpenCl");
+        fields.field("path", &self.path).field("is_built_in", &self.is_built_in());
+        fields.finish_non_exhaustive()
     }
 }

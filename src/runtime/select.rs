@@ -11,10 +11,14 @@ pub(super) fn device(devices: Vec<Device>, wanted: &str) -> Result<Device, Error
         let names = [device.name(), device.platform().name()];
         names.iter().any(|name| name.to_lowercase().contains(&part))
     };
+    let of_that_kind = || {
+        let kinds = [("gpu", DeviceKind::Gpu), ("cpu", DeviceKind::Cpu)];
+        devices.iter().find(|device| kinds.contains(&(&part, device.kind())))
+    };
     let found = match part.parse::<usize>() {
         // No machine has a hundred devices, but many have a "4090".
         Ok(index) if index < 100 => devices.get(index),
-        _ => devices.iter().filter(matches).min_by_key(|d| rank(d)),
+        _ => devices.iter().filter(matches).min_by_key(|d| rank(d)).or_else(of_that_kind),
     };
     found.cloned().ok_or_else(|| Error::NoSuchDevice { wanted: wanted.to_owned(), devices })
 }

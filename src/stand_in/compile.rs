@@ -39,19 +39,24 @@ fn flags(host: &Host, target: &Target) -> Vec<String> {
     let mut flags =
         vec![format!("--target={}", target.triple), format!("--crate-name={}", versioned_name())];
     // An rlib is an ordinary archive. With this many units, each module gets an object file of its own.
-    let fixed = "--crate-type=rlib --edition=2024 --cap-lints=allow --color=never -Copt-level=2 \
+    let fixed = "--crate-type=rlib --edition=2024 --cap-lints=allow --color=never \
                  -Cpanic=abort -Cembed-bitcode=no -Cdebuginfo=0 -Ccodegen-units=256 -Clto=off";
     flags.extend(fixed.split(' ').map(str::to_owned));
     flags.extend(Rustflags::of(&host.env).shared());
     if target.system.format() == Format::Elf {
+        // Here it carries the built-in loader, so size counts. Calls leave it by a jump, and
+        // unwind tables would be a fifth of it.
+        flags.extend(["-Copt-level=s", "-Cforce-unwind-tables=no"].map(str::to_owned));
         flags.push(format!(
             "-Ctarget-feature={}crt-static",
             if target.crt_static { '+' } else { '-' }
         ));
         if target.processor.architecture == Architecture::Aarch64 {
-            // Else its one atomic swap would call into the compiler's support library.
+            // Else its atomic swaps would call into the compiler's support library.
             flags.push("-Ctarget-feature=-outline-atomics".to_owned());
         }
+    } else {
+        flags.push("-Copt-level=2".to_owned());
     }
     flags
 }

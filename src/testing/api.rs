@@ -18,7 +18,7 @@ pub fn functions(version: &str) -> Vec<Function> {
     };
     let mut functions = Vec::new();
     for line in include_str!("../api/table.rs").lines().map(str::trim) {
-        if line.starts_with('V') && line > last.as_str() {
+        if line.starts_with('V') && line > last.as_str() || line == "$($more)*" {
             break;
         }
         if let Some((name, rest)) = line.split_once('(').filter(|_| line.starts_with("cl")) {

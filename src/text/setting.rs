@@ -7,12 +7,15 @@ pub const DEBUG_VARIABLE: &str = "OPENCL_LINK_DEBUG";
 
 /// Drops the white space and matching quotes around a value, be it bytes or UTF-16.
 pub fn trim<Unit: Copy + PartialEq + From<u8>>(mut value: &[Unit]) -> &[Unit] {
-    let is = |unit: &Unit, set: &[u8]| set.iter().any(|byte| *unit == Unit::from(*byte));
+    let is = |unit: &Unit, byte: u8| *unit == Unit::from(byte);
+    let is_space = |unit| is(unit, b' ') || is(unit, b'\t') || is(unit, b'\r') || is(unit, b'\n');
     loop {
         value = match value {
-            [first, rest @ ..] if is(first, b" \t\r\n") => rest,
-            [rest @ .., last] if is(last, b" \t\r\n") => rest,
-            [first, rest @ .., last] if first == last && is(first, b"\"'") => rest,
+            [first, rest @ ..] if is_space(first) => rest,
+            [rest @ .., last] if is_space(last) => rest,
+            [first, rest @ .., last] if first == last && (is(first, b'"') || is(first, b'\'')) => {
+                rest
+            }
             _ => return value,
         };
     }
@@ -25,4 +28,24 @@ pub fn is_on<Unit: Copy + PartialEq + From<u8>>(value: &[Unit]) -> bool {
         [only] => *only != Unit::from(b'0'),
         _ => true,
     }
+}
+
+/// Takes the next entry that is not blank off the front of a list, and trims it.
+#[inline(never)]
+pub fn next_item<'a, Unit: Copy + PartialEq + From<u8>>(
+    list: &mut &'a [Unit],
+    separator: u8,
+) -> Option<&'a [Unit]> {
+    while !list.is_empty() {
+        let mut end = 0;
+        while matches!(list.get(end), Some(unit) if *unit != Unit::from(separator)) {
+            end += 1;
+        }
+        let (item, rest) = list.split_at_checked(end)?;
+        *list = rest.get(1..).unwrap_or_default();
+        if let item @ [_, ..] = trim(item) {
+            return Some(item);
+        }
+    }
+    None
 }

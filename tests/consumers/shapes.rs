@@ -197,5 +197,9 @@ fn a_read_only_tree_with_spaces_and_accents_builds_the_same_stand_in() {
 fn the_stand_in_refers_to_nothing_but_the_systems_functions() {
     let built = Fixture::new("extern-add").mode("runtime").build();
     let needed = testkit::left_undefined("nm", &built.file("lib/libOpenCL.a"));
-    assert_eq!(needed, ["dlerror", "dlopen", "dlsym", "getauxval", "getenv", "poll", "write"]);
+    assert_eq!(
+        needed.join(" "),
+        "__errno_location clock_gettime close closedir dladdr dlerror dlopen dlsym getauxval getenv \
+         open opendir poll read readdir64 write"
+    );
 }

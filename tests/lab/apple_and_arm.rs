@@ -35,7 +35,7 @@ fn on_macos_the_stand_in_answers_to_the_framework_and_opens_it_without_looking_f
         assert!(!loads(&built).contains("OpenCL"), "{package}");
         let needed = testkit::left_undefined("llvm-nm", &built.file("lib/OpenCL.framework/OpenCL"))
             .join(" ");
-        assert_eq!(needed, "_dlerror _dlopen _dlsym _getenv _poll _write");
+        assert_eq!(needed, "_clock_gettime _dlerror _dlopen _dlsym _getenv _poll _write");
     }
     // It shares its names with the `runtime` module, where no optimiser turns them into instructions.
     let program = std::fs::read(fixture("runtime-only", MACOS).build().path()).unwrap();
@@ -83,7 +83,11 @@ fn arm_linux_gets_the_stand_in_and_not_the_hosts_library() {
     assert!(!built.needs_opencl());
     built.assert_no_platform(&[]);
     let needed = testkit::left_undefined("llvm-nm", &built.file("lib/libOpenCL.a")).join(" ");
-    assert_eq!(needed, "dlerror dlopen dlsym getauxval getenv poll write");
+    assert_eq!(
+        needed,
+        "__errno_location clock_gettime close closedir dladdr dlerror dlopen dlsym getauxval getenv \
+         open opendir poll read readdir64 write"
+    );
     assert_eq!(fixture("c-devices", ARM).build().program().ok(), "status -1001\n");
 }
 

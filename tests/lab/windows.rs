@@ -280,7 +280,7 @@ fn the_current_folder_is_never_searched() {
 #[test]
 fn the_stand_in_needs_only_the_system_and_forces_no_c_runtime() {
     let kernel32 = "FormatMessageW GetEnvironmentVariableW GetFullPathNameW GetLastError GetProcAddress GetStdHandle \
-                    LoadLibraryExW SetLastError SetThreadErrorMode Sleep WriteFile";
+                    GetTickCount LoadLibraryExW SetLastError SetThreadErrorMode Sleep WriteFile";
     for (target, file, expected) in [
         (MSVC, "OpenCL.lib", kernel32),
         (MINGW, "libOpenCL.a", kernel32),
@@ -288,7 +288,7 @@ fn the_stand_in_needs_only_the_system_and_forces_no_c_runtime() {
         (
             CYGWIN,
             "libOpenCL.a",
-            "LoadLibraryExA dlerror dlopen dlsym getegid getenv geteuid getgid getuid issetugid poll write",
+            "LoadLibraryExA clock_gettime dlerror dlopen dlsym getegid getenv geteuid getgid getuid issetugid poll write",
         ),
     ] {
         let built = fixture("extern-add", target).build();

@@ -1,6 +1,5 @@
 //! Runs everything that touches a driver in a child process, which may crash or hang without harm.
 
-mod dispatch;
 mod protocol;
 mod system;
 mod worker;

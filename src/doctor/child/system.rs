@@ -1,6 +1,5 @@
 //! What differs between systems about starting, ending and being a child.
 
-use std::ffi::c_void;
 use std::process::{Child, Command, ExitStatus};
 
 /// So that whatever a driver starts can be ended with it.
@@ -56,33 +55,4 @@ pub fn become_child() {
 
 pub fn describe(status: ExitStatus) -> String {
     status.to_string().replace(':', "")
-}
-
-/// The file that some code was loaded from.
-#[cfg(all(unix, not(target_os = "cygwin")))]
-pub fn file_of(address: *const c_void) -> Option<String> {
-    // SAFETY: the record may be all zeros, and on success its name is null or a string of the linker's.
-    unsafe {
-        let mut info: libc::Dl_info = std::mem::zeroed();
-        let known = libc::dladdr(address, &mut info) != 0 && !info.dli_fname.is_null();
-        known.then(|| std::ffi::CStr::from_ptr(info.dli_fname).to_string_lossy().into_owned())
-    }
-}
-
-/// The file that some code was loaded from.
-#[cfg(any(windows, target_os = "cygwin"))]
-pub fn file_of(address: *const c_void) -> Option<String> {
-    const FROM_ADDRESS_WITHOUT_A_REFERENCE: u32 = 4 | 2;
-    // Declared here because Cygwin, whose `dladdr` knows only its own DLLs, has no `windows-sys`.
-    unsafe extern "system" {
-        fn GetModuleHandleExW(flags: u32, address: *const c_void, module: *mut *mut c_void) -> i32;
-        fn GetModuleFileNameW(module: *mut c_void, name: *mut u16, room: u32) -> u32;
-    }
-    let (mut module, mut name) = (std::ptr::null_mut(), vec![0_u16; 32_768]);
-    // SAFETY: with this flag the address is not read, and the name has the room that is stated.
-    let len = unsafe {
-        (GetModuleHandleExW(FROM_ADDRESS_WITHOUT_A_REFERENCE, address, &mut module) != 0)
-            .then(|| GetModuleFileNameW(module, name.as_mut_ptr(), name.len() as u32))?
-    };
-    Some(String::from_utf16_lossy(name.get(..len as usize)?))
 }

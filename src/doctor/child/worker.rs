@@ -1,12 +1,12 @@
 //! The child's side: opens a loader or a driver, lists its devices and tests them.
 
-use std::ffi::{OsStr, c_void};
+use std::ffi::OsStr;
 use std::time::Instant;
 
 use super::protocol::{DeviceFacts, Event, Job, Kernel, PlatformFacts, Test, Verdict};
-use super::{dispatch, system};
-use crate::runtime::open::{self, Opened};
-use crate::runtime::{Device, Functions, OpenCl};
+use super::system;
+use crate::runtime::driver::Driver;
+use crate::runtime::{Device, OpenCl};
 use crate::smoke::{self, Picture};
 
 const CL_DEVICE_VENDOR_ID: u32 = 0x1001;
@@ -14,8 +14,8 @@ const CL_DEVICE_VENDOR_ID: u32 = 0x1001;
 pub fn serve(job: &Job) {
     system::become_child();
     let served = match job {
-        Job::Identify => open::loader()
-            .map(|functions| say_opened(&functions))
+        Job::Identify => OpenCl::system_loader()
+            .map(|opencl| say_opened(opencl.path()))
             .map_err(|error| error.to_string()),
         Job::Loader { test } => through_loader(*test),
         Job::Driver { test, library } => without_loader(library, *test),
@@ -26,23 +26,21 @@ pub fn serve(job: &Job) {
     Event::Done.send();
 }
 
-fn say_opened(functions: &Functions) {
-    let address = functions.clGetPlatformIDs.map(|function| function as *const c_void);
-    Event::Opened(address.and_then(system::file_of)).send();
+fn say_opened(path: &std::path::Path) {
+    Event::Opened(Some(path.to_string_lossy().into_owned())).send();
 }
 
 fn through_loader(test: bool) -> Result<(), String> {
-    let opencl = OpenCl::load().map_err(|error| error.to_string())?;
-    say_opened(opencl.functions());
+    let opencl = OpenCl::system_loader().map_err(|error| error.to_string())?;
+    say_opened(opencl.path());
     examine(opencl, test)
 }
 
 fn without_loader(library: &OsStr, test: bool) -> Result<(), String> {
-    let library = Opened::new(library)?;
-    let entry = dispatch::entry(&library)?;
-    Event::Opened(system::file_of(entry as *const c_void)).send();
-    match dispatch::functions(entry)? {
-        Some(functions) => examine(Box::leak(Box::new(OpenCl::new(functions))), test),
+    let driver = Driver::open(library)?;
+    say_opened(driver.path());
+    match driver.start()? {
+        Some(opencl) => examine(opencl, test),
         None => Ok(()),
     }
 }

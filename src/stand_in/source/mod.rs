@@ -3,15 +3,17 @@
 //! It is `no_std`, and may refer to nothing but the system's functions: one bounds check would link
 //! in a debug build and fail under fat LTO, or in a C program.
 
-mod buffer;
+#[macro_use]
 mod forward;
-mod resolve;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-mod system;
+pub mod libraries;
+mod options;
+pub mod resolve;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
-/// `generate` writes this module from the build's options.
-mod options {
-    pub const FALLBACK: &[super::buffer::Unit] = &[];
-    pub const EMPTY_PLATFORM_LIST: bool = false;
-}
+#[cfg(unix)]
+use self::unix as system;
+#[cfg(windows)]
+use self::windows as system;

@@ -1,49 +1,30 @@
-//! Loads the machine's loader on the first call, and finds functions in it.
+//! Loads OpenCL on the first call, and finds each function on that function's first call.
 
 pub use core::mem::transmute;
 use core::ptr::null_mut;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicPtr};
+use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8};
 
-use super::buffer::{Text, Unit};
-use super::{options, system};
-use crate::icd::{names, privilege};
-use crate::text::setting;
-
-/// `CL_INVALID_OPERATION`.
-pub const NO_SUCH_FUNCTION: i32 = -59;
+use super::libraries::Libraries;
+use super::options::{EMPTY_PLATFORM_LIST, FALLBACK};
+use super::system;
+use crate::icd::buffer::c_string;
+use crate::icd::dispatch::{self, Key, NO_SUCH_FUNCTION, Target};
+use crate::icd::extensions::is_shared_extension;
+use crate::icd::names::{LINUX_OR_BSD, STATIC_PROGRAM};
+use crate::icd::platforms::{self, ENTRY_POINT, PLATFORM_NOT_FOUND};
+use crate::icd::search::{self, Origin, Source};
+use crate::icd::system::explain_missing;
 
 /// How long a thread waits for another's first call. That one may need a lock which this one holds,
 /// such as the dynamic linker's, so the wait must end.
-const TIMEOUT_MILLISECONDS: u32 = 10_000;
+const MAX_WAIT_SECONDS: u32 = 10;
 
-/// Fails as a loader without drivers does.
-///
-/// # Safety
-/// `count` is null or points to a `cl_uint`.
-#[inline(always)]
-pub unsafe fn no_platforms(count: *mut u8) -> i32 {
-    if count as usize != 0 {
-        // SAFETY: the caller's promise.
-        unsafe { *(count as *mut u32) = 0 };
-    }
-    -1001
-}
+/// An [`Origin`], or zero until the first call has found one.
+static ORIGIN: AtomicU8 = AtomicU8::new(0);
+static LIBRARY: AtomicPtr<u8> = AtomicPtr::new(null_mut());
 
-/// Fails as a function that creates something does.
-///
-/// # Safety
-/// `code` is null or points to a `cl_int`.
-#[inline(always)]
-pub unsafe fn no_object(code: *mut u8) -> *mut u8 {
-    if code as usize != 0 {
-        // SAFETY: the caller's promise.
-        unsafe { *(code as *mut i32) = NO_SUCH_FUNCTION };
-    }
-    null_mut()
-}
-
-/// Where one function jumps to.
+/// Where one function jumps to. With the built-in loader it stays empty, since that depends on the handle.
 pub struct Slot {
     address: AtomicPtr<u8>,
     is_absent: AtomicBool,
@@ -59,119 +40,111 @@ impl Slot {
     pub fn get(&self) -> *mut u8 {
         self.address.load(Acquire)
     }
+}
 
-    /// The loader's function, or null if there is none.
-    ///
-    /// # Safety
-    /// `name` ends in a zero.
-    #[cold]
-    #[inline(never)]
-    pub unsafe fn fill(&self, name: *const u8) -> *mut u8 {
-        if self.is_absent.load(Relaxed) {
-            return null_mut();
+/// Keeps the code after it out of the way of the usual call.
+#[cold]
+#[inline(always)]
+pub fn unlikely() {}
+
+/// Where a call goes whose slot is empty. `index` is the function's place in a driver's table.
+///
+/// `_saved` keeps the caller's arguments in memory meanwhile. Kept in registers, they would be moved
+/// there and back on every call.
+///
+/// # Safety
+/// As for [`dispatch::route`].
+#[cold]
+#[inline(never)]
+pub unsafe fn find(key: Key, index: u8, name: *const u8, slot: &Slot, _saved: *mut u8) -> Target {
+    let (source, mut address) = (source(), null_mut());
+    // SAFETY: the caller's promise, and `Libraries` opened the source.
+    unsafe {
+        if LINUX_OR_BSD && matches!(source.origin, Origin::BuiltIn) {
+            return dispatch::route::<Libraries>(key, index, name);
         }
-        let address = match library() {
-            none if none.is_null() => none,
-            // SAFETY: the library is open for good, and the caller vouches for the name.
-            library => unsafe { system::find(library, name) },
-        };
-        self.is_absent.store(address.is_null(), Relaxed);
-        self.address.store(address, Release);
+        if matches!(source.origin, Origin::Nowhere) {
+            // The built-in `clGetPlatformIDs` has no platform, and fails as any loader would.
+            if index == 0 {
+                address = key.handle;
+            }
+        } else if !slot.is_absent.load(Relaxed) {
+            address = function(source, name);
+            slot.is_absent.store(address.is_null(), Relaxed);
+        }
+    }
+    if EMPTY_PLATFORM_LIST && index == 0 {
+        PLATFORM_IDS.store(address, Relaxed);
+        address = platform_ids_or_none as *mut u8;
+    }
+    slot.address.store(address, Release);
+    Target { address, status: NO_SUCH_FUNCTION }
+}
+
+/// # Safety
+/// `Libraries` opened the source, and `name` ends in a zero.
+unsafe fn function(source: Source, name: *const u8) -> *mut u8 {
+    // SAFETY: the caller's promise; null is `None`, and the entry point has this signature.
+    unsafe {
+        let mut address = source.address::<Libraries>(name);
+        // Khronos' loader has the extensions that ocl-icd exports, but only hands them out.
+        if address.is_null() && is_shared_extension(c_string(name)) {
+            let entry = source.address::<Libraries>(ENTRY_POINT);
+            if let Some(entry) = transmute::<*mut u8, Option<platforms::Entry>>(entry) {
+                address = entry(name);
+            }
+        }
+        if address.is_null() {
+            explain_missing::<Libraries>(name);
+        }
         address
     }
 }
 
-/// The loader, or null. It is never unloaded: exit handlers may call it, and some drivers crash.
-fn library() -> *mut u8 {
-    static LIBRARY: AtomicPtr<u8> = AtomicPtr::new(null_mut());
+/// What [`platform_ids_or_none`] stands in front of.
+static PLATFORM_IDS: AtomicPtr<u8> = AtomicPtr::new(null_mut());
+
+/// `clGetPlatformIDs`, but with no platform it succeeds.
+///
+/// # Safety
+/// As for that function; [`PLATFORM_IDS`] is set.
+unsafe extern "system" fn platform_ids_or_none(
+    capacity: u32,
+    ids: *mut u8,
+    count: *mut u32,
+) -> i32 {
+    type PlatformIds = unsafe extern "system" fn(u32, *mut u8, *mut u32) -> i32;
+    // SAFETY: the caller's promise.
+    unsafe {
+        let status =
+            transmute::<*mut u8, PlatformIds>(PLATFORM_IDS.load(Relaxed))(capacity, ids, count);
+        if status != PLATFORM_NOT_FOUND {
+            return status;
+        }
+        if !count.is_null() {
+            *count = 0;
+        }
+    }
+    0
+}
+
+/// Nothing is ever unloaded: exit handlers may call OpenCL, and some drivers crash.
+fn source() -> Source {
     static STARTED: AtomicBool = AtomicBool::new(false);
-    static FINISHED: AtomicBool = AtomicBool::new(false);
 
-    if !names::STATIC_PROGRAM && STARTED.swap(true, AcqRel) {
-        let mut waited = 0;
-        while waited < TIMEOUT_MILLISECONDS && !FINISHED.load(Acquire) {
+    let is_known = || ORIGIN.load(Acquire) != 0;
+    if !STATIC_PROGRAM && !is_known() && STARTED.swap(true, AcqRel) {
+        let start = system::seconds();
+        while !is_known() && system::seconds().wrapping_sub(start) < MAX_WAIT_SECONDS {
             system::sleep_a_millisecond();
-            waited += 1;
         }
     }
-    if !FINISHED.load(Acquire) {
-        LIBRARY.store(load(), Release);
-        FINISHED.store(true, Release);
+    if !is_known() {
+        let source = search::load(&mut Libraries, FALLBACK);
+        LIBRARY.store(source.library, Relaxed);
+        ORIGIN.store(source.origin as u8, Release);
     }
-    LIBRARY.load(Acquire)
-}
-
-fn load() -> *mut u8 {
-    let mut text = Text::EMPTY;
-    let debug = setting::is_on(setting::trim(system::variable(setting::DEBUG_VARIABLE, &mut text)));
-    if names::STATIC_PROGRAM {
-        explain(debug, &[], names::STATIC_REASON.as_bytes());
-        return null_mut();
-    }
-    let trusted = !privilege::is_privileged();
-    let chosen = setting::trim(system::variable(names::PATH_VARIABLE, &mut text));
-    if trusted && !chosen.is_empty() {
-        return open(debug, chosen);
-    }
-    for name in names::NAMES {
-        let library = open(debug, text.set(name.as_bytes()));
-        if !library.is_null() {
-            return library;
-        }
-    }
-    match options::FALLBACK {
-        [_, ..] if trusted => open(debug, options::FALLBACK),
-        _ => null_mut(),
-    }
-}
-
-#[inline(never)]
-fn open(debug: bool, name: &[Unit]) -> *mut u8 {
-    let mut text = Text::EMPTY;
-    if text.set(name).len() < name.len() {
-        explain(debug, name, b"the name is too long");
-        return null_mut();
-    }
-    // SAFETY: a `Text` ends in a zero.
-    let library = unsafe { system::open(text.start(), name) };
-    if library.is_null() {
-        explain(debug, name, system::reason(&mut text));
-        return library;
-    }
-    // SAFETY: the library is open, and the name ends in a zero.
-    let platform_ids = unsafe { system::find(library, c"clGetPlatformIDs".as_ptr().cast()) };
-    if platform_ids.is_null() {
-        explain(debug, name, b"is not an OpenCL loader: it has no clGetPlatformIDs");
-        return null_mut();
-    }
-    explain(debug, name, b"loaded");
-    // Older loaders find their drivers in the first call, and are not safe in a race for it.
-    type PlatformIds = unsafe extern "system" fn(u32, *mut u8, &mut u32) -> i32;
-    // SAFETY: this is that function's signature, and the call only asks for the count.
-    unsafe { transmute::<*mut u8, PlatformIds>(platform_ids)(0, null_mut(), &mut 0) };
-    library
-}
-
-#[inline(always)]
-fn explain<T: Copy + Into<u32>>(debug: bool, name: &[Unit], outcome: &[T]) {
-    if debug {
-        say(b"opencl-link: ");
-        if !name.is_empty() {
-            say(name);
-            say(b": ");
-        }
-        say(outcome);
-        system::write_error(b'\n');
-    }
-}
-
-/// Writes to standard error, with `?` for whatever might steer a terminal.
-#[inline(never)]
-fn say<T: Copy + Into<u32>>(text: &[T]) {
-    for &unit in text {
-        system::write_error(match unit.into() {
-            plain @ 0x20..0x7f => plain as u8,
-            _ => b'?',
-        });
-    }
+    // SAFETY: it is not zero now, and nothing else but an `Origin` is stored.
+    let origin = unsafe { transmute::<u8, Origin>(ORIGIN.load(Acquire)) };
+    Source { origin, library: LIBRARY.load(Relaxed) }
 }

@@ -3,11 +3,11 @@
 use core::ptr::null_mut;
 use core::slice::from_raw_parts;
 
-use super::buffer::Text;
+use crate::icd::buffer::Buffer;
 use crate::icd::names::{SEARCH_DEFAULT_DIRS, SEARCH_DLL_LOAD_DIR};
 use crate::text::setting;
 
-const ROOM: u32 = Text::CAPACITY as u32;
+const ROOM: u32 = Buffer::CAPACITY as u32;
 const STD_ERROR_HANDLE: u32 = -12_i32 as u32;
 const SEM_FAILCRITICALERRORS: u32 = 1;
 const FORMAT_MESSAGE_FROM_SYSTEM_WITHOUT_INSERTS: u32 = 0x1200;
@@ -37,6 +37,7 @@ unsafe extern "system" {
     ) -> i32;
     safe fn GetStdHandle(which: u32) -> *mut u8;
     safe fn GetLastError() -> u32;
+    safe fn GetTickCount() -> u32;
     safe fn SetLastError(code: u32);
     safe fn Sleep(milliseconds: u32);
 }
@@ -45,7 +46,7 @@ unsafe extern "system" {
 /// `terminated` is the name with a zero after it.
 #[inline(never)]
 pub unsafe fn open(mut terminated: *const u16, name: &[u16]) -> *mut u8 {
-    let (mut full, mut flags, mut mode) = (Text::EMPTY, SEARCH_DEFAULT_DIRS, 0);
+    let (mut full, mut flags, mut mode) = (Buffer::EMPTY, SEARCH_DEFAULT_DIRS, 0);
     let is_path = name.iter().any(|&unit| unit == u16::from(b'/') || unit == u16::from(b'\\'));
     // SAFETY: the caller vouches for the name, and `full` has the room that is stated.
     unsafe {
@@ -73,7 +74,7 @@ pub unsafe fn find(library: *mut u8, name: *const u8) -> *mut u8 {
 }
 
 /// Why the last `open` failed.
-pub fn reason(room: &mut Text) -> &[u16] {
+pub fn reason(room: &mut Buffer) -> &[u16] {
     let flags = FORMAT_MESSAGE_FROM_SYSTEM_WITHOUT_INSERTS;
     // SAFETY: the room is as stated, and the result counts the units that were written.
     setting::trim(unsafe {
@@ -83,17 +84,18 @@ pub fn reason(room: &mut Text) -> &[u16] {
     })
 }
 
-/// Empty if it is unset.
+/// An empty variable counts as unset.
 #[inline(never)]
-pub fn variable<'a>(name: &str, room: &'a mut Text) -> &'a [u16] {
-    let mut terminated = Text::EMPTY;
+pub fn variable<'a>(name: &str, room: &'a mut Buffer) -> Option<&'a [u16]> {
+    let mut terminated = Buffer::EMPTY;
     terminated.set(name.as_bytes());
-    // SAFETY: a `Text` ends in a zero, the room is as stated, and a result below it counts the units written.
+    // SAFETY: a `Buffer` ends in a zero, the room is as stated, and a result below it counts the units written.
     unsafe {
         match GetEnvironmentVariableW(terminated.start(), room.start(), ROOM) {
-            len @ ..ROOM => from_raw_parts(room.start(), len as usize),
+            0 => None,
+            len @ ..ROOM => Some(from_raw_parts(room.start(), len as usize)),
             // It is set, so it must not pass for unset; no file can have this name.
-            _ => room.set(b"<a value that is too long>"),
+            _ => Some(room.set(b"<a value that is too long>")),
         }
     }
 }
@@ -105,4 +107,9 @@ pub fn write_error(byte: u8) {
 
 pub fn sleep_a_millisecond() {
     Sleep(1);
+}
+
+/// A clock that counts seconds from any start, and wraps.
+pub fn seconds() -> u32 {
+    GetTickCount() / 1000
 }

@@ -1,0 +1,77 @@
+//! What a loader knows of each function: its slot in a driver's table, and how it refuses a null handle.
+
+use super::table::{with_extensions, with_functions};
+
+/// Each group's functions follow one another from this slot on. The gaps are Direct3D's.
+macro_rules! first_slot {
+    (V1_0) => {
+        0
+    };
+    (cl_khr_gl_sharing) => {
+        74
+    };
+    (V1_1) => {
+        81
+    };
+    (cl_ext_device_fission) => {
+        89
+    };
+    (cl_khr_gl_event) => {
+        92
+    };
+    (V1_2) => {
+        93
+    };
+    (cl_khr_egl_image) => {
+        119
+    };
+    (cl_khr_egl_event) => {
+        122
+    };
+    (V2_0) => {
+        123
+    };
+    (cl_khr_subgroups) => {
+        136
+    };
+    (V2_1) => {
+        137
+    };
+    (V2_2) => {
+        144
+    };
+    (V3_0) => {
+        146
+    };
+    (V3_1) => {
+        149
+    };
+}
+
+macro_rules! slots {
+    ($($group:ident { $first:ident $_a:tt -> $_b:ty; $($name:ident $_c:tt -> $_d:ty;)* })*) => {
+        #[allow(non_camel_case_types)]
+        pub(crate) enum Slot {
+            $($first = first_slot!($group), $($name,)*)*
+        }
+    };
+}
+
+with_extensions!(with_functions slots);
+
+/// The status for a null first argument, from the names of a function's parameter types.
+pub(crate) const fn if_null(parameters: &[&str]) -> i32 {
+    let [first, ..] = parameters else { return -30 };
+    match first.as_bytes() {
+        b"cl_platform_id" => -32,
+        b"cl_device_id" => -33,
+        b"cl_context" => -34,
+        b"cl_command_queue" => -36,
+        b"cl_mem" => -38,
+        b"cl_sampler" => -41,
+        b"cl_program" => -44,
+        b"cl_kernel" => -48,
+        b"cl_event" => -58,
+        _ => -30,
+    }
+}
