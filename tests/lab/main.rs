@@ -2,8 +2,11 @@
 //! `cargo xtask lab` sets it all up.
 
 mod apple_and_arm;
+mod broken_machines;
 mod linkers;
 mod loaders;
+#[allow(dead_code)]
+mod machine;
 mod machines;
 mod projects;
 mod toolchains;

@@ -1,0 +1,31 @@
+# The start of every machine. $0 is its folder.
+lib=/usr/lib/x86_64-linux-gnu
+mkdir -p "$0/layers" && mount -t tmpfs -o mode=755 tmpfs "$0/layers" && cd "$0/layers"
+
+for top in etc usr; do
+    mkdir $top-upper $top-work
+    mount -t overlay overlay -o lowerdir=/$top,upperdir=$top-upper,workdir=$top-work /$top
+done
+for empty in /dev /opt /run /sys/bus /sys/class /sys/module /usr/local /var/cache/ldconfig; do
+    mount -t tmpfs -o mode=755 tmpfs $empty
+done
+mknod -m 666 /dev/null c 1 3
+mknod -m 666 /dev/urandom c 1 9
+mkdir /usr/local/bin /opt/.pocl
+mkdir -m 777 home cache
+rm -f /etc/OpenCL/vendors/*
+mv $lib/libpocl.so* /opt/.pocl
+cp -R "$0"/root/* /
+export HOME="$PWD/home" XDG_CACHE_HOME="$PWD/cache" PATH=/usr/local/bin:/usr/bin:/usr/sbin
+
+cards=0
+gpu() {
+    slot=/sys/bus/pci/devices/0000:0$((cards + 1)):00.0
+    mkdir -p $slot /sys/bus/pci/drivers/$3 /sys/class/drm/card$cards
+    printf '%s\n' 0x030000 >$slot/class
+    printf '%s\n' $1 >$slot/vendor
+    printf '%s\n' $2 >$slot/device
+    ln -s /sys/bus/pci/drivers/$3 $slot/driver
+    ln -s $slot /sys/class/drm/card$cards/device
+    cards=$((cards + 1))
+}

@@ -1,0 +1,33 @@
+//! Machines whose loader is missing or broken, for the tests of the doctor and of the built-in loader.
+
+use super::Machine;
+
+pub const NVIDIA_FILES: &str = "/dev/nvidia0 /dev/nvidiactl /dev/nvidia-uvm";
+
+/// PoCL is registered, and there is no loader.
+pub fn no_loader() -> Machine {
+    Machine::new().with_pocl().sh("rm $lib/libOpenCL.so*")
+}
+
+/// A small image that was started with an NVIDIA GPU: the driver's library, and no loader or `.icd` file.
+///
+/// PoCL plays the driver, so that any kernel runs.
+pub fn slim_container() -> Machine {
+    Machine::new()
+        .device_files(NVIDIA_FILES)
+        .sh("cp /opt/.pocl/libpocl.so.2 $lib/libnvidia-opencl.so.1")
+        .sh("rm -r $lib/libOpenCL.so* /etc/OpenCL")
+}
+
+/// A toolkit's loader is first in the dynamic linker's cache, and lacks a library of its own.
+/// Debian's loader and PoCL are fine. Seen in intel/llvm#12545.
+pub fn broken_first_loader() -> Machine {
+    let machine = Machine::new().with_pocl();
+    let machine = machine.library("/opt/libsvml.so", "int svml;", &["-Wl,-soname,libsvml.so"]);
+    let svml = machine.outside("/opt/libsvml.so");
+    let source = "extern int svml; int clGetPlatformIDs() { return svml; }";
+    machine
+        .library("/opt/toolkit/lib/libOpenCL.so.1", source, &["-Wl,-soname,libOpenCL.so.1", &svml])
+        .file("/etc/ld.so.conf.d/00-toolkit.conf", "/opt/toolkit/lib\n")
+        .sh("rm /opt/libsvml.so; ldconfig -X")
+}

@@ -1,0 +1,99 @@
+//! A small Linux machine made to order, in a private mount namespace. It needs root, or `sudo`.
+//!
+//! It starts with Debian's ICD loader, no driver, no GPU and a bare `/dev`. Each run builds it anew.
+
+pub mod cases;
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use testkit::{Ran, Run, Scratch, command};
+
+pub const LIB: &str = "/usr/lib/x86_64-linux-gnu";
+
+pub struct Machine {
+    /// What is under `root/` here is copied over the machine's `/`.
+    files: Scratch,
+    setup: String,
+    is_nobody: bool,
+}
+
+impl Machine {
+    pub fn new() -> Self {
+        let files = Scratch::default();
+        std::fs::set_permissions(files.path(), std::fs::Permissions::from_mode(0o755)).unwrap();
+        files.folder("root/opt");
+        let machine = Self { files, setup: String::new(), is_nobody: false };
+        machine.program("opencl-link", crate::OPENCL_LINK)
+    }
+
+    /// Runs shell commands as root while the machine is built. Their exports last.
+    pub fn sh(mut self, commands: &str) -> Self {
+        self.setup += &format!("{commands}\n");
+        self
+    }
+
+    /// Puts a program on `PATH`.
+    pub fn program(self, name: &str, file: impl AsRef<Path>) -> Self {
+        let bound = format!("/usr/local/bin/{name}");
+        self.sh(&format!(": >{bound}; mount --bind '{}' {bound}", file.as_ref().display()))
+    }
+
+    pub fn file(self, path: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.files.file(format!("root{path}"), contents);
+        self
+    }
+
+    /// A shared library from C source.
+    pub fn library(self, path: &str, source: &str, flags: &[&str]) -> Self {
+        self.files.shared(&format!("root{path}"), source, flags);
+        self
+    }
+
+    /// The test driver; `tests/support/c/driver.c` lists the options.
+    pub fn driver(self, path: &str, options: &[&str]) -> Self {
+        self.files.driver(&format!("root{path}"), options);
+        self
+    }
+
+    /// Where a file of the machine lies outside it, for the linker.
+    pub fn outside(&self, path: &str) -> String {
+        format!("{}/root{path}", self.files.path().display())
+    }
+
+    pub fn register(self, name: &str, library: &str) -> Self {
+        self.file(&format!("/etc/OpenCL/vendors/{name}.icd"), format!("{library}\n"))
+    }
+
+    pub fn with_pocl(self) -> Self {
+        self.sh("mv /opt/.pocl/* $lib").register("pocl", "libpocl.so.2")
+    }
+
+    /// A card on the PCI bus, with the kernel module that drives it.
+    pub fn gpu(self, vendor: u32, device: u32, module: &str) -> Self {
+        self.sh(&format!("gpu {vendor:#06x} {device:#06x} {module}"))
+    }
+
+    /// Files that everybody may open.
+    pub fn device_files(self, paths: &str) -> Self {
+        self.sh(&format!("for file in {paths}; do install -D -m 666 /dev/null $file; done"))
+    }
+
+    pub fn run_by_nobody(self) -> Self {
+        Self { is_nobody: true, ..self }
+    }
+
+    /// Builds the machine and runs a shell script on it.
+    pub fn run(&self, script: &str) -> Ran {
+        let is_root = command("id").arg("-u").ok().trim() == "0";
+        let user =
+            if self.is_nobody { "setpriv --reuid=65534 --regid=65534 --clear-groups" } else { "" };
+        let build = include_str!("build.sh");
+        let whole = format!("{build}\n{}\nexec {user} sh -ec \"$1\"", self.setup);
+        command(if is_root { "env" } else { "sudo" })
+            .args(["unshare", "--mount", "sh", "-ec", &whole])
+            .arg(self.files.path())
+            .arg(script)
+            .run()
+    }
+}
