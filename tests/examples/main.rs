@@ -3,6 +3,7 @@
 
 mod conformant;
 mod figures;
+mod hello;
 mod kernels;
 mod memory;
 mod pictures;
