@@ -7,7 +7,6 @@ macro_rules! constants {
     ($($section:ident $body:tt)*) => {
         /// Each section's name and text. Text costs a build script almost nothing to compile.
         #[cfg(feature = "build")]
-        #[allow(dead_code)]
         pub(crate) const SECTIONS: &[(&str, &str)] =
             &[$((stringify!($section), stringify!($body))),*];
 

@@ -66,7 +66,8 @@ fn signatures_types_and_codes_are_those_of_the_headers() {
     let mut body = String::new();
     let mut require =
         |condition: String| body += &format!("_Static_assert({condition}, \"{condition}\");\n");
-    for (name, size, signed) in SCALARS {
+    // Headers from before 3.1 lack its one type.
+    for (name, size, signed) in SCALARS.iter().filter(|(name, ..)| !name.contains("dot_product")) {
         require(format!("sizeof({name}) == {size} && (({name})-1 < 0) == {}", u8::from(*signed)));
     }
     require(format!("sizeof(cl_image_desc) == {}", size_of::<cl_image_desc>()));

@@ -13,7 +13,6 @@ macro_rules! scalars {
 
         /// For the built-in headers: a section, a type, and the names that it gets there.
         #[cfg(feature = "build")]
-        #[allow(dead_code)]
         pub(crate) const TYPEDEFS: &[(&str, &str, &str)] =
             &[$($((stringify!($section), stringify!($base), stringify!($($name)+)),)*)*];
 
@@ -116,7 +115,6 @@ macro_rules! callbacks {
 
         /// Each callback's name and parameters.
         #[cfg(feature = "build")]
-        #[allow(dead_code)]
         pub(crate) const CALLBACKS: &[(&str, &[&str])] =
             &[$((stringify!($name), &[$(stringify!($parameter)),*]),)*];
     };

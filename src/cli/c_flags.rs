@@ -1,6 +1,6 @@
 //! A probe's answer as flags for a C compiler and its linker.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::error::Error;
 use crate::host::Host;
@@ -8,22 +8,16 @@ use crate::host::paths::slashed;
 use crate::inspect::library_path;
 use crate::probe::library::Library;
 use crate::probe::link::Link;
-use crate::stand_in::compile;
 use crate::target::{Format, System, Target};
 
 pub fn compiler(library: &Library, target: &Target) -> Result<Vec<String>, Error> {
     let option = if target.system == System::Msvc { "/I" } else { "-I" };
-    let folders = library.headers.compiler_folders(&library.cache)?;
+    let folders = library.header_dirs()?;
     Ok(folders.iter().map(|folder| format!("{option}{}", slashed(folder))).collect())
 }
 
-/// If the stand-in was chosen, this builds it and gives its path too.
-pub fn linker(
-    host: &Host,
-    library: &Library,
-    target: &Target,
-) -> Result<(Vec<String>, Option<PathBuf>), Error> {
-    let mut archive = None;
+/// If the stand-in was chosen, it is built by now.
+pub fn linker(host: &Host, library: &Library, target: &Target) -> Vec<String> {
     let framework = ["-framework".to_owned(), "OpenCL".to_owned()];
     let mut flags = match &library.link {
         Link::SystemFramework(_) => framework.into(),
@@ -36,14 +30,14 @@ pub fn linker(
                 .collect()
         }
         Link::File(found) => for_file(host, target, &found.file),
-        Link::StandIn(options) => {
-            for_file(host, target, archive.insert(compile::build(host, target, options)?))
+        Link::StandIn(_) => {
+            library.path().map(|archive| for_file(host, target, archive)).unwrap_or_default()
         }
     };
     for name in library.link.system_libraries(target) {
         flags.push(target.link_argument(name));
     }
-    Ok((flags, archive))
+    flags
 }
 
 fn for_file(host: &Host, target: &Target, file: &Path) -> Vec<String> {

@@ -3,8 +3,12 @@
 mod c_flags;
 mod devices;
 mod doctor;
+mod exec;
+mod import_library;
 pub(crate) mod output;
 mod probe;
+mod sdk;
+mod selection;
 
 use std::process::ExitCode;
 
@@ -26,6 +30,14 @@ struct Arguments {
 enum Command {
     /// Show what a build would link, or print the flags for a C compiler
     Probe(probe::Arguments),
+    /// Write a folder with OpenCL's headers and library, for any build system
+    Sdk(sdk::Arguments),
+    /// Run a build command so that it finds OpenCL, with no change to the project
+    #[command(
+        after_help = "Example: opencl-link exec -- sh -c 'cmake -B build && cmake --build build'\n\
+        The exit code is the command's; 127 if it was not found, and 126 if it could not be run."
+    )]
+    Exec(exec::Arguments),
     /// List each platform and device
     Devices(devices::Arguments),
     /// Follow the chain from the ICD loader to each device, test it, and say how to fix it
@@ -46,6 +58,8 @@ pub fn main() -> ExitCode {
 
     let exit = match Arguments::parse().command {
         Command::Probe(arguments) => probe::run(&arguments),
+        Command::Sdk(arguments) => sdk::run(&arguments),
+        Command::Exec(arguments) => exec::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Child(job) => {

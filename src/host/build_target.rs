@@ -9,7 +9,7 @@ use crate::target::Target;
 pub(crate) fn of(env: &Environment, asked: Option<&str>) -> Result<Target, Error> {
     let cargos = env.cargo_text("TARGET");
     let mut target = match (asked.filter(|&asked| Some(asked) != cargos), cargos) {
-        (Some(triple), _) => return Target::parse(triple),
+        (Some(triple), _) => return Target::parse_any(triple),
         (None, None) => return Target::parse(&env.host_triple()),
         (None, Some(triple)) => {
             Target::parse(triple).or_else(|error| custom(env, triple).ok_or(error))?

@@ -29,6 +29,8 @@ pub(crate) struct Host {
     pub log: Log,
     /// `None` on a machine that has no OpenCL itself.
     pub machine: Option<Target>,
+    /// The real paths of files that an earlier `opencl-link sdk` wrote, which no search may find.
+    pub own_copies: Vec<PathBuf>,
     /// Where a simulated machine's `/` is. Such a machine runs no tools.
     simulated_root: Option<PathBuf>,
 }
@@ -59,7 +61,14 @@ impl Host {
         let reruns = Rc::default();
         let env = Environment::new(variables, under_cargo, Rc::clone(&reruns));
         let machine = Target::parse(&env.host_triple()).ok();
-        Self { env, reruns, log: Log::default(), machine, simulated_root: root }
+        Self {
+            env,
+            reruns,
+            log: Log::default(),
+            machine,
+            own_copies: Vec::new(),
+            simulated_root: root,
+        }
     }
 
     pub fn triple(&self) -> String {
@@ -82,6 +91,11 @@ impl Host {
 
     pub fn is(&self, system: System) -> bool {
         self.machine.as_ref().is_some_and(|machine| machine.system == system)
+    }
+
+    pub fn is_own_copy(&self, file: &std::path::Path) -> bool {
+        !self.own_copies.is_empty()
+            && file.canonicalize().is_ok_and(|real| self.own_copies.contains(&real))
     }
 
     pub fn runs_tools(&self) -> bool {

@@ -60,7 +60,7 @@ pub(super) fn library(request: &Request<'_>) -> Result<Library, Error> {
     };
     let source = place.source.clone();
     let mut places = [place].into_iter().chain(visited).chain(sources.flatten());
-    let headers = headers::find(host, target, &link, &mut places);
+    let headers = headers::search::find(host, target, &link, &mut places);
     host.log.step(format_args!("chose {link}, from {source}"));
     Ok(Library {
         target: Some(target.clone()),

@@ -125,7 +125,7 @@ fn for_documentation(host: &Host) -> Library {
         target: None,
         link: Link::StandIn(Options::default()),
         source: "DOCS_RS".to_owned(),
-        headers: headers::of_host(host),
+        headers: headers::search::of_host(host),
         rejected: Vec::new(),
         warnings: Vec::new(),
         cache: host.cache(),

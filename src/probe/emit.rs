@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::headers::Headers;
 use super::library::{Files, Library};
 use super::link::{Kind, Link};
 use crate::error::Error;
@@ -33,12 +32,9 @@ pub(super) fn emit(host: &Host, library: &Library) -> Plan<Files> {
             (None, directive::linking(target, &[folder.ranked_last()], &[], &after))
         }
     };
-    let include_dirs = match &library.headers {
-        // These have no folder of their own that a compiler can be given.
-        Headers::Borrowed(_) | Headers::Framework => {
-            library.headers.compiler_folders(&library.cache)?
-        }
-        _ => library.files.include_dirs.clone(),
+    let include_dirs = match library.headers.need_a_folder() {
+        true => library.header_dirs()?,
+        false => library.files.include_dirs.clone(),
     };
     let warnings = library.warnings.iter().cloned().map(Directive::Warning);
     Ok((Files { archive, include_dirs }, warnings.chain(linking).collect()))

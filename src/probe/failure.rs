@@ -21,11 +21,6 @@ pub(crate) enum Failure {
     )]
     NothingToLink { target: String, host: String, advice: String, rejected: Vec<Rejected> },
 
-    #[error(
-        "no OpenCL headers (CL/cl.h) were found: {advice}, or set OPENCL_INCLUDE_DIR to the folder that holds CL/."
-    )]
-    NoHeaders { advice: String },
-
     #[error("{variable} names no usable OpenCL headers:{}\nPoint it at the folder that holds CL/, or unset it.", listed(.rejected))]
     BadIncludeDir { variable: String, rejected: Vec<Rejected> },
 }
@@ -43,7 +38,6 @@ impl From<Failure> for Error {
             Failure::NothingToLink { rejected, .. } => {
                 Self::new(ErrorKind::NotFound, message).with_rejected(rejected)
             }
-            Failure::NoHeaders { .. } => Self::new(ErrorKind::NotFound, message),
         }
     }
 }

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::headers::Headers;
 use super::link::{Kind, Link};
+use super::sdk::{self, Sdk};
 use crate::api::version::Version;
 use crate::error::{Error, Rejected};
+use crate::host::Host;
 use crate::host::cache::Cache;
 use crate::target::Target;
 
@@ -19,7 +21,7 @@ pub struct Library {
     pub(crate) headers: Headers,
     pub(crate) rejected: Vec<Rejected>,
     pub(crate) warnings: Vec<String>,
-    /// Where `configure` puts the headers that it generates.
+    /// Where generated headers and SDK folders go.
     pub(crate) cache: Cache,
     pub(crate) files: Files,
 }
@@ -54,11 +56,7 @@ impl Library {
 
     /// The newest version whose functions all link. It says nothing of any device.
     pub fn version(&self) -> Version {
-        match &self.link {
-            Link::File(found) => found.version,
-            Link::SystemFramework(_) => Version::V1_2,
-            Link::StandIn(_) => Version::NEWEST,
-        }
+        self.link.version()
     }
 
     /// What led to the library, for people to read: a variable, a tool or an SDK.
@@ -66,10 +64,10 @@ impl Library {
         &self.source
     }
 
-    /// Folders that hold `CL/cl.h`; none if there are no headers.
+    /// Folders that hold `CL/cl.h`. For a compiler, [`header_dirs`](Self::header_dirs) is the better list.
     ///
-    /// Apple's headers, and the host's in a cross build, need a generated folder, so they are
-    /// listed only after [`Config::probe`](crate::Config::probe).
+    /// The built-in headers, Apple's, and the host's in a cross build need a generated folder, so
+    /// they are listed only after [`Config::probe`](crate::Config::probe).
     pub fn include_dirs(&self) -> &[PathBuf] {
         &self.files.include_dirs
     }
@@ -95,9 +93,45 @@ impl Library {
     /// ```
     ///
     /// # Errors
-    /// If there are no headers. The message names the package to install.
+    /// Those of [`header_dirs`](Self::header_dirs).
     pub fn configure(&self, build: &mut cc::Build) -> Result<(), Error> {
-        build.includes(self.headers.compiler_folders(&self.cache)?);
+        build.includes(self.header_dirs()?);
         Ok(())
+    }
+
+    /// The include folders that [`configure`](Self::configure) adds, for bindgen or another compiler.
+    ///
+    /// On a machine without headers they hold the built-in ones. None is a system's include folder.
+    ///
+    /// ```no_run
+    /// let folders = opencl_link::probe()?.header_dirs()?;
+    /// let clang_args = folders.iter().map(|folder| format!("-I{}", folder.display()));
+    /// # Ok::<(), opencl_link::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `OPENCL_INCLUDE_DIR` names no headers, or a generated file cannot be written.
+    pub fn header_dirs(&self) -> Result<Vec<PathBuf>, Error> {
+        self.headers.compiler_folders(&self.cache)
+    }
+
+    /// Writes an SDK folder under `OUT_DIR`, with `include`, `lib`, and files for CMake and pkg-config.
+    ///
+    /// ```no_run
+    /// let sdk = opencl_link::probe()?.sdk()?;
+    /// // cmake::Config::new("native").define("CMAKE_PREFIX_PATH", sdk).build();
+    /// # Ok::<(), opencl_link::Error>(())
+    /// ```
+    ///
+    /// Outside a build script the folder is in the user's cache. On docs.rs it has only headers.
+    ///
+    /// # Errors
+    /// Those of [`header_dirs`](Self::header_dirs); also if the stand-in cannot be compiled.
+    pub fn sdk(&self) -> Result<PathBuf, Error> {
+        let files = match &self.target {
+            Some(target) => Sdk::new(&Host::detected(), target, &self.link, &self.headers)?.files,
+            None => sdk::includes(&self.headers)?,
+        };
+        self.cache.folder("sdk", &files, &|_| Ok(()))
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::api::version::Version;
 use crate::inspect::compatible::Compatible;
 use crate::inspect::contents::Form;
 use crate::stand_in;
@@ -57,6 +58,14 @@ pub(crate) enum Link {
 }
 
 impl Link {
+    pub fn version(&self) -> Version {
+        match self {
+            Self::File(found) => found.version,
+            Self::SystemFramework(_) => Version::V1_2,
+            Self::StandIn(_) => Version::NEWEST,
+        }
+    }
+
     /// The system's libraries that must follow it on the command line.
     pub fn system_libraries(&self, target: &Target) -> Vec<&'static str> {
         match self {

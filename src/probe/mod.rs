@@ -9,6 +9,7 @@ pub(crate) mod headers;
 pub(crate) mod library;
 pub(crate) mod link;
 mod request;
+pub(crate) mod sdk;
 pub(crate) mod sources;
 #[cfg(feature = "cli")]
 pub(crate) mod summary;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::headers::Origin;
 use super::library::Library;
 use super::link::Kind;
 use crate::host::paths::slashed;
@@ -16,6 +17,8 @@ pub(crate) struct Summary {
     source: String,
     version: String,
     include_dirs: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    builtin_headers: bool,
     rejected: Vec<Rejection>,
     warnings: Vec<String>,
 }
@@ -39,6 +42,7 @@ impl Summary {
             source: library.source().to_owned(),
             version: library.version().to_string(),
             include_dirs: library.include_dirs().iter().map(|folder| slashed(folder)).collect(),
+            builtin_headers: matches!(library.headers.origin, Origin::BuiltIn),
             rejected: rejected.collect(),
             warnings: library.warnings().to_vec(),
         }

@@ -1,6 +1,6 @@
 //! What a user should hear about a build that succeeds.
 
-use super::headers::Headers;
+use super::headers::{Headers, Origin};
 use super::link::Link;
 use super::request::Request;
 use crate::advice::Need;
@@ -26,7 +26,7 @@ pub(super) fn about(
             "{link} is linked, and only the stand-in gives an empty platform list: set OPENCL_LINK_MODE=runtime."
         ));
     }
-    if let Headers::BadIncludeDir { variable, rejected } = headers {
+    if let Origin::BadIncludeDir { variable, rejected } = &headers.origin {
         for candidate in rejected {
             warnings.push(format!("{variable} names no OpenCL headers: {candidate}"));
         }

@@ -1,5 +1,6 @@
 //! The target, parsed once from its triple.
 
+mod gcc;
 pub(crate) mod processor;
 mod system;
 
@@ -51,6 +52,17 @@ impl Target {
         }
     }
 
+    /// Reads a triple that a person gave, who may have it from GCC or Clang.
+    pub fn parse_any(written: &str) -> Result<Self, Error> {
+        let translated = gcc::rust_triple(&written.trim().to_ascii_lowercase());
+        match translated.and_then(|triple| Self::parse(&triple).ok()) {
+            // A C compiler links dynamically unless it is told not to, also with musl.
+            Some(target) => Ok(Self { crt_static: false, ..target }),
+            None => Self::parse(written),
+        }
+    }
+
+    /// Reads a triple of Rust's.
     pub fn parse(written: &str) -> Result<Self, Error> {
         let triple = crate::text::trimmed(written.as_ref()).to_string_lossy().to_ascii_lowercase();
         let parts: Vec<&str> = triple.split('-').collect();

@@ -32,8 +32,13 @@ pub fn windows(value: impl AsRef<OsStr>) -> Option<String> {
     (!text.contains(is_live) && !text.ends_with('\\')).then(|| format!("\"{text}\""))
 }
 
-/// With backslashes, as pkg-config does it.
-pub fn like_pkg_config(flag: &str) -> String {
+/// A compiler's flag, for this machine's command lines: with backslashes as pkg-config does it, and
+/// on Windows, where a backslash escapes nothing, in quotes.
+pub fn flag(flag: &str) -> String {
+    if cfg!(windows) {
+        let is_bare = flag.chars().all(|c| !c.is_ascii() || is_plain(c) || c == '~');
+        return if is_bare { flag.to_owned() } else { format!("\"{flag}\"") };
+    }
     let mut quoted = String::new();
     for character in flag.chars() {
         if character.is_ascii() && !is_plain(character) {

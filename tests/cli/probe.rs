@@ -179,3 +179,31 @@ fn a_cached_stand_in_that_lost_its_archive_is_built_again() {
             && std::fs::read(archive()).unwrap() == first
     );
 }
+
+#[test]
+#[ignore = "needs pkg-config: run `cargo xtask test`"]
+fn a_pc_file_may_name_the_library_itself_or_put_a_space_after_its_option() {
+    let scratch = Scratch::default();
+    let library = scratch.file("my lib/libOpenCL.so", Elf::RISCV64.loader("3.0"));
+    let folder = format!("{}/my\\ lib", scratch.path().display());
+    for libs in [format!("{folder}/libOpenCL.so"), format!("-L {folder} -lOpenCL")] {
+        scratch.file("OpenCL.pc", format!("Name: a\nDescription: b\nVersion: 3\nLibs: {libs}\n"));
+        let mut probe = opencl_link();
+        probe.args(["probe", "--json", "--target", "riscv64gc-unknown-linux-gnu"]);
+        probe.env("PKG_CONFIG_ALLOW_CROSS", "1").env("PKG_CONFIG_LIBDIR", scratch.path());
+        let answer = probe.run().exits(0).json();
+        assert_eq!((&answer["source"], &answer["path"]), (&json!("pkg-config"), &json!(library)));
+    }
+}
+
+#[test]
+fn without_a_home_to_write_to_the_flags_name_a_temporary_folder() {
+    let scratch = Scratch::default();
+    let mut probe = opencl_link();
+    probe
+        .args(["probe", "--cflags"])
+        .env_remove("XDG_CACHE_HOME")
+        .env("TMPDIR", scratch.folder("tmp"));
+    let flags = probe.env("HOME", scratch.file("home", "")).ok();
+    assert!(flags.starts_with(&format!("-I{}/", scratch.at("tmp").display())), "{flags}");
+}

@@ -1,1 +1,206 @@
 //! `opencl-link sdk`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use testkit::forge::{self, Elf, Machine};
+use testkit::{Run, Scratch, assert_has, command, root};
+
+use crate::opencl_link;
+
+fn sdk(scratch: &Scratch, arguments: &str) -> Command {
+    let mut sdk = opencl_link();
+    sdk.current_dir(scratch.path()).env("XDG_CACHE_HOME", scratch.at("cache"));
+    sdk.args(["sdk", "my sdk"]).args(arguments.split_whitespace());
+    sdk
+}
+
+/// With a forged library of that version, which is quick and needs no OpenCL.
+fn forged(scratch: &Scratch, version: &str) -> Command {
+    let library = scratch.file("forged/libOpenCL.so", Elf::RISCV64.loader(version));
+    let mut sdk = sdk(scratch, "--target riscv64-linux-gnu");
+    sdk.env("OPENCL_LIB_DIR", library);
+    sdk
+}
+
+/// Each path below a folder; for a file, its contents and date.
+fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Option<(Vec<u8>, SystemTime)>> {
+    let mut found = BTreeMap::new();
+    for path in folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        let file =
+            fs::read(&path).ok().map(|it| (it, path.metadata().unwrap().modified().unwrap()));
+        found.extend(snapshot(&path));
+        found.insert(path, file);
+    }
+    found
+}
+
+#[test]
+#[ignore = "needs a driver, CMake and Meson: run `cargo xtask test`"]
+fn each_printed_recipe_builds_and_the_folder_can_be_moved_and_then_deleted() {
+    for mode in ["link", "runtime"] {
+        let scratch = Scratch::default();
+        let project = scratch.copy("project", root().join("tests/projects/devices"));
+        let said = sdk(&scratch, &format!("--mode {mode}")).ok();
+        fs::remove_dir_all(scratch.at("cache")).ok();
+        let moved = scratch.at("moved sdk");
+        fs::rename(scratch.at("my sdk"), &moved).unwrap();
+
+        let recipe = |label: &str| {
+            let line = said.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+            line.replace("my sdk", "moved sdk")
+        };
+        let finish = "&& mv build/main $0 && rm -r build";
+        let builds = [
+            format!("{} -o $0", recipe("C ")),
+            format!("{} && cmake --build build {finish}", recipe("CMake")),
+            format!("{} -DHOW=CONFIG && cmake --build build {finish}", recipe("CMake")),
+            format!("{} && ninja -C build {finish}", recipe("Meson")),
+        ];
+        let names = ["c", "module", "config", "meson"];
+        for (build, name) in builds.iter().zip(names) {
+            let mut shell = command("sh");
+            shell.args(["-c", build, name]).current_dir(&project).env("PATH", "/usr/bin:/bin").ok();
+        }
+        fs::remove_dir_all(moved).unwrap();
+        for program in names.map(|name| project.join(name)) {
+            assert_has(command(&program).ok(), &["a device has\nOpenCL "]);
+            let dynamic = command("readelf").arg("-d").arg(&program).ok();
+            assert_eq!(dynamic.contains("[libOpenCL.so.1]"), mode == "link", "{program:?}");
+        }
+    }
+}
+
+#[test]
+fn a_second_run_touches_nothing_and_a_refresh_replaces_only_its_own_files() {
+    let scratch = Scratch::default();
+    let notes = scratch.file("my sdk/lib/notes.txt", "mine");
+    let answer = forged(&scratch, "1.2").arg("--json").run().exits(0).json();
+    assert_eq!(answer["dir"], scratch.at("my sdk").to_str().unwrap());
+    assert_has(
+        &answer["files"],
+        &["include/OpenCL/cl.h", "lib/libOpenCL.so", "OpenCLConfig.cmake"],
+    );
+    let first = snapshot(&scratch.at("my sdk"));
+    forged(&scratch, "1.2").ok();
+    assert!(snapshot(&scratch.at("my sdk")) == first);
+
+    forged(&scratch, "2.0").ok();
+    let described = fs::read_to_string(scratch.at("my sdk/lib/pkgconfig/OpenCL.pc")).unwrap();
+    assert_has(described, &["Version: 2.0"]);
+    sdk(&scratch, "--target aarch64-apple-darwin").ok();
+    assert!(!scratch.at("my sdk/lib/libOpenCL.so").exists());
+    assert_eq!(fs::read(notes).unwrap(), b"mine");
+}
+
+#[test]
+fn a_refresh_does_not_take_the_folders_own_copies_for_the_machines() {
+    let scratch = Scratch::default();
+    let headers = scratch.file("old/include/CL/cl.h", "old").ancestors().nth(2).unwrap().to_owned();
+    forged(&scratch, "3.0").env("OPENCL_INCLUDE_DIR", headers).ok();
+    scratch.file("new/lib/libOpenCL.so", Elf::RISCV64.loader("2.0"));
+    let mut refresh = sdk(&scratch, "--target riscv64-linux-gnu --json");
+    let roots = std::env::join_paths([scratch.at("my sdk"), scratch.at("new")]).unwrap();
+    assert_eq!(refresh.env("OPENCL_ROOT", roots).run().exits(0).json()["version"], "2.0");
+    assert_ne!(fs::read(scratch.at("my sdk/include/CL/cl.h")).unwrap(), b"old");
+}
+
+#[test]
+fn a_file_that_is_foreign_edited_or_a_link_stops_the_run_before_anything_is_written() {
+    type Make = fn(&Scratch) -> PathBuf;
+    let obstacles: [(&str, Make); 5] = [
+        ("include/CL/cl.h", |it| it.file("my sdk/include/CL/cl.h", "mine")),
+        ("lib/libOpenCL.so", |it| it.link("my sdk/lib/libOpenCL.so", it.file("real", "mine"))),
+        ("lib/libOpenCL.so", |it| it.folder("my sdk/lib/libOpenCL.so")),
+        ("opencl-link.manifest", |it| it.file("my sdk/opencl-link.manifest", "mine")),
+        ("lib/pkgconfig/OpenCL.pc", |it| {
+            forged(it, "1.2").ok();
+            it.file("my sdk/lib/pkgconfig/OpenCL.pc", "edited")
+        }),
+    ];
+    for (name, put_in_the_way) in obstacles {
+        let scratch = Scratch::default();
+        put_in_the_way(&scratch);
+        let before = snapshot(&scratch.at("my sdk"));
+        assert_has(forged(&scratch, "2.0").run().exits(1).stderr, &[name, "Nothing was written"]);
+        assert!(snapshot(&scratch.at("my sdk")) == before, "{name}");
+    }
+}
+
+#[test]
+fn a_run_that_fails_half_way_leaves_the_folder_as_it_was() {
+    let scratch = Scratch::default();
+    assert_has(sdk(&scratch, "--target wasm32-wasip1").run().exits(1).stderr, &["WebAssembly"]);
+    assert!(!scratch.at("my sdk").exists());
+
+    // The headers are in place by the time that this is met.
+    scratch.file("my sdk/lib", "a file where a folder belongs");
+    let before = snapshot(&scratch.at("my sdk"));
+    assert_has(forged(&scratch, "2.0").run().exits(1).stderr, &["cannot write", "my sdk/lib"]);
+    assert!(snapshot(&scratch.at("my sdk")) == before);
+}
+
+#[test]
+fn a_manifest_cannot_make_it_delete_a_file_outside_the_folder() {
+    let scratch = Scratch::default();
+    forged(&scratch, "2.0").ok();
+    let outside = scratch.copy("outside", scratch.at("my sdk/lib/libOpenCL.so"));
+    scratch.edit("my sdk/opencl-link.manifest", "lib/libOpenCL.so", "../outside");
+    forged(&scratch, "2.0").ok();
+    assert!(outside.exists());
+}
+
+#[test]
+fn without_rust_windows_gets_an_import_library_unless_the_stand_in_was_asked_for() {
+    let scratch = Scratch::default();
+    let without_rust = |arguments: &str| {
+        sdk(&scratch, arguments).env("PATH", "").env_remove("RUSTC").arg("--json").run()
+    };
+    for processor in ["i686", "x86_64", "aarch64", "arm64ec"] {
+        let answer = without_rust(&format!("--target {processor}-pc-windows-msvc")).exits(0).json();
+        assert!(answer["kind"] == "import" && answer["version"] == "3.1", "{answer}");
+        assert_has(&answer["warnings"], &["will need OpenCL.dll"]);
+    }
+    let refused = without_rust("--target x86_64-w64-mingw32 --mode runtime").exits(1).json();
+    assert_has(&refused["error"], &["Install Rust"]);
+}
+
+#[test]
+fn a_dll_becomes_an_import_library_of_its_own_functions() {
+    let scratch = Scratch::default();
+    let dll = scratch
+        .file("OpenCL.dll", forge::dll(Machine::X86, "OpenCL.dll", &testkit::api::names("1.2")));
+    sdk(&scratch, "--target i686-w64-mingw32").env("OPENCL_LIB_DIR", dll).ok();
+    let mut probe = opencl_link();
+    probe.args(["probe", "--json", "--target", "i686-pc-windows-gnu"]);
+    let answer = probe.env("OPENCL_LIB_DIR", scratch.at("my sdk/lib")).run().exits(0).json();
+    assert!(answer["kind"] == "import" && answer["version"] == "1.2", "{answer}");
+}
+
+#[test]
+#[ignore = "needs Clang: run `cargo xtask test`"]
+fn each_spelling_of_the_cpp_bindings_leads_to_those_in_another_folder_of_the_list() {
+    const NAMES: [&str; 3] = ["cl.hpp", "cl2.hpp", "opencl.hpp"];
+    for (present, target) in
+        NAMES.into_iter().zip(["x86_64-linux-gnu", "arm64-apple-darwin", "i686-w64-mingw32"])
+    {
+        let scratch = Scratch::default();
+        scratch.file("c/CL/cl.h", "");
+        scratch.file(format!("cpp/CL/{present}"), "#pragma once\nint the_bindings;\n");
+        // A Mac's C headers are the framework's.
+        let folders = if target.contains("apple") { &["cpp"][..] } else { &["c", "cpp"] };
+        let list = std::env::join_paths(folders.iter().map(|it| scratch.at(it))).unwrap();
+        let mut probe = opencl_link();
+        probe.args(["probe", "--cflags", "--target", target]).env("OPENCL_INCLUDE_DIR", list);
+        let flags = probe.env("XDG_CACHE_HOME", scratch.at("cache")).ok();
+        for (folder, name) in ["CL", "OpenCL"].iter().flat_map(|it| NAMES.map(|name| (it, name))) {
+            let source = scratch.file("a.cpp", format!("#include <{folder}/{name}>\n"));
+            let mut clang = command("clang");
+            clang.args(["-E", "-nostdinc"]).args(flags.split_whitespace()).arg(source);
+            assert_has(clang.ok(), &["int the_bindings;"]);
+        }
+    }
+}

@@ -68,6 +68,7 @@ impl Places<'_> {
             };
             self.found.push_back(Err(Rejected::new(path, &reason)));
         }
+        files.retain(|(file, _)| !self.host.is_own_copy(file));
         self.found.push_back(Ok(Place {
             source: source.to_owned(),
             files,

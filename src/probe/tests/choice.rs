@@ -268,12 +268,12 @@ fn android_links_only_the_vendor_library_that_is_named() {
 }
 
 #[test]
-fn missing_headers_are_an_error_only_when_they_are_asked_for() {
+fn a_wrong_include_folder_is_an_error_only_when_headers_are_asked_for() {
     let mut machine = linux_with_a_loader();
     machine.point("OUT_DIR", "out");
     let configured =
         |machine: &Machine| machine.resolve(LINUX).unwrap().configure(&mut cc::Build::new());
-    assert_has(configured(&machine).unwrap_err(), &["CL/cl.h", "OPENCL_INCLUDE_DIR", "eaders"]);
+    configured(&machine).unwrap();
 
     machine.file("usr/include/CL/cl.h", "");
     configured(&machine).unwrap();

@@ -2,8 +2,11 @@
 
 #[cfg(unix)]
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod builtin_headers;
 mod choice;
 mod directives;
+mod headers;
 mod inspection;
 mod sdks;
 mod targets;

@@ -21,6 +21,7 @@ fn every_triple_gets_an_answer_that_agrees_with_rustc_or_is_told_that_it_has_no_
         };
         answered += 1;
         let target = library.target.as_ref().unwrap();
+        assert_eq!(target.triple, triple);
         assert_eq!(
             library.kind(),
             if target.system == System::MacOs { Kind::Framework } else { Kind::StandIn }
@@ -59,15 +60,10 @@ fn ios_wasm_and_bare_metal_are_named_in_the_error() {
 
 #[test]
 fn a_misspelled_triple_is_refused_and_an_untidy_one_is_not() {
-    for triple in [
-        "",
-        "x86_64",
-        "x86_64-pc-windows-gun",
-        "x86_64-w64-mingw32",
-        "z80-unknown-linux-gnu",
-        "x86_64-a/../b-linux-gnu",
-    ] {
-        assert_has(Target::parse(triple).unwrap_err(), &["rustc --print target-list"]);
+    for triple in
+        ["", "x86_64", "x86_64-pc-windows-gun", "z80-unknown-linux-gnu", "x86_64-a/../b-linux-gnu"]
+    {
+        assert_has(Target::parse_any(triple).unwrap_err(), &["rustc --print target-list"]);
     }
     assert_eq!(Target::parse(" X86_64-PC-Windows-GNU\r").unwrap().triple, MINGW);
 }
@@ -82,4 +78,32 @@ fn a_custom_target_is_known_by_cargos_description() {
         (&*target.triple, target.system, target.processor.to_string()),
         ("my-board", System::Glibc, "aarch64".into())
     );
+}
+
+#[test]
+fn the_triples_of_gcc_and_clang_are_understood() {
+    for (theirs, rusts) in [
+        ("x86_64-w64-mingw32", MINGW),
+        ("i686-w64-mingw32.static", MINGW_32),
+        ("x86_64-w64-windows-gnu", MINGW),
+        ("aarch64-w64-mingw32", "aarch64-pc-windows-gnullvm"),
+        ("x86_64-pc-windows-msvc19.20.0", MSVC),
+        ("x86_64-pc-msys", CYGWIN),
+        ("x86_64-linux-gnu", LINUX),
+        ("x86_64-pc-linux-gnu", LINUX),
+        ("x86_64-redhat-linux", LINUX),
+        ("x86_64-conda-linux-gnu", LINUX),
+        ("i386-linux-gnu", "i686-unknown-linux-gnu"),
+        ("aarch64-linux-gnu", "aarch64-unknown-linux-gnu"),
+        ("aarch64-none-linux-gnu", "aarch64-unknown-linux-gnu"),
+        ("arm-linux-gnueabihf", "armv7-unknown-linux-gnueabihf"),
+        ("riscv64-unknown-linux-gnu", "riscv64gc-unknown-linux-gnu"),
+        ("x86_64-linux-musl", "x86_64-unknown-linux-musl"),
+        ("armv7a-linux-androideabi21", "armv7-linux-androideabi"),
+        ("arm64-apple-darwin23.1.0", MACOS),
+        ("x86_64-unknown-freebsd14.0", "x86_64-unknown-freebsd"),
+    ] {
+        let target = Machine::new(LINUX).resolve(theirs).unwrap().target.unwrap();
+        assert_eq!((&*target.triple, target.crt_static), (rusts, false), "{theirs}");
+    }
 }

@@ -1,0 +1,88 @@
+//! Scripts that go first on `PATH` in a cross build, for the two tools that no variable reaches: a
+//! cross GCC ignores `LIBRARY_PATH`, and a CMake toolchain file confines the search to its own root.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+use crate::host::cache::Cache;
+use crate::host::environment::Environment;
+use crate::host::files;
+use crate::inspect::folder;
+use crate::target::Target;
+use crate::text::quote;
+
+/// It takes itself off `PATH` first, or ccache, which looks there for the real compiler, would call it again.
+const GCC: &str = r#"#!/bin/sh
+here=${0%/*} list=:$PATH:
+case $list in *:"$here":*) list=${list%%:"$here":*}:${list#*:"$here":}; list=${list#:}; PATH=${list%:} ;; esac
+exec @tool@ "$@" -L@lib@
+"#;
+
+/// Only a run that configures takes `-C`.
+const CMAKE: &str = r#"#!/bin/sh
+for word; do
+    case $word in --build | --install | --open | --workflow | --find-package | --version | --help* | -E | -P*) exec @tool@ "$@" ;; esac
+done
+[ $# = 0 ] && exec @tool@
+exec @tool@ -C "${0%/*}/../initial-cache.cmake" "$@"
+"#;
+
+/// A value of the user's own, on the command line or in the cache, wins.
+const INITIAL_CACHE: &str = r#"set(CMAKE_PROJECT_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/find-root.cmake" CACHE FILEPATH "Lets a cross build find OpenCL")
+"#;
+
+const FIND_ROOT: &str = "\
+if(CMAKE_FIND_ROOT_PATH OR CMAKE_SYSROOT)
+  set(CMAKE_FIND_ROOT_PATH [==[@sdk@]==] ${CMAKE_FIND_ROOT_PATH})
+endif()
+";
+
+/// Gives the folder of the scripts.
+pub fn write(
+    env: &Environment,
+    cache: &Cache,
+    target: &Target,
+    sdk: &Path,
+) -> Result<PathBuf, Error> {
+    let mut texts = BTreeMap::new();
+    let lib = quote::shell(sdk.join("lib"));
+    for folder in std::env::split_paths(env.raw("PATH").unwrap_or_default()) {
+        for name in folder::names(&folder) {
+            let script = match &*name {
+                "cmake" => CMAKE.to_owned(),
+                _ if is_gcc_for(target, &name) => GCC.replace("@lib@", &lib),
+                _ => continue,
+            };
+            let tool = folder.join(&name);
+            if tool.is_absolute() && tool.is_file() {
+                let script = script.replace("@tool@", &quote::shell(tool));
+                texts.entry(format!("bin/{name}")).or_insert(script);
+            }
+        }
+    }
+    let scripts = Vec::from_iter(texts.keys().cloned());
+    texts.insert("initial-cache.cmake".to_owned(), INITIAL_CACHE.to_owned());
+    texts.insert("find-root.cmake".to_owned(), FIND_ROOT.replace("@sdk@", &sdk.to_string_lossy()));
+
+    let make_executable = |draft: &Path| {
+        scripts.iter().map(|name| draft.join(name)).try_for_each(|script| {
+            files::writing(&script, fs::set_permissions(&script, fs::Permissions::from_mode(0o755)))
+        })
+    };
+    let files = Vec::from_iter(texts.into_iter().map(|(name, text)| (name, text.into_bytes())));
+    Ok(cache.folder("wrappers", &files, &make_executable)?.join("bin"))
+}
+
+/// Such as `x86_64-w64-mingw32-g++-posix` or `aarch64-linux-gnu-gcc-12`, but not `…-gcc-ar`.
+fn is_gcc_for(target: &Target, name: &str) -> bool {
+    let split = ["-gcc", "-g++", "-cc", "-c++"].iter().find_map(|driver| name.rsplit_once(driver));
+    split.is_some_and(|(triple, variant)| {
+        let variant = variant.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
+        ["", "posix", "win32"].contains(&variant)
+            && Target::parse_any(triple)
+                .is_ok_and(|it| (it.processor, it.system) == (target.processor, target.system))
+    })
+}

@@ -1,0 +1,65 @@
+//! Writes a Windows import library from the table of functions. It needs no tool.
+
+use std::io::Cursor;
+
+use ar_archive_writer::{COFFShortExport, MachineTypes, write_import_library};
+
+use crate::api::signatures::{EXTENSIONS, FUNCTIONS, Function};
+use crate::error::{Error, ErrorKind};
+use crate::host::Host;
+use crate::inspect::compatible::{self, Compatible};
+use crate::probe::link::Link;
+use crate::target::processor::{Architecture, Convention};
+use crate::target::{System, Target};
+
+/// For what that DLL exports; with none, for the core functions of `OpenCL.dll`.
+pub fn link(host: &Host, target: &Target, dll: Option<&Compatible>) -> Result<Link, Error> {
+    let failure = |cause: &dyn std::fmt::Display| {
+        let message = format!("cannot write an import library for {}: {cause}.", target.triple);
+        Error::new(ErrorKind::Toolchain, message)
+    };
+    let machine = match (target.processor.architecture, target.processor.convention) {
+        (_, Convention::Arm64Ec) => MachineTypes::ARM64EC,
+        (Architecture::X86_64, _) => MachineTypes::AMD64,
+        (Architecture::I386, _) => MachineTypes::I386,
+        (Architecture::Aarch64, _) => MachineTypes::ARM64,
+        (Architecture::Arm, _) => MachineTypes::ARMNT,
+        _ => return Err(failure(&"Windows does not run on that processor")),
+    };
+
+    let mut functions = Vec::from_iter(FUNCTIONS);
+    if let Some(dll) = dll {
+        functions.extend(EXTENSIONS.iter().copied().flatten());
+        functions.retain(|function| dll.binary.exports.contains(function.name));
+    }
+    let exports = Vec::from_iter(functions.into_iter().map(|function| export(target, function)));
+
+    let dll_name = dll.and_then(Compatible::soname).unwrap_or("OpenCL.dll");
+    let (mut archive, is_gnu) = (Cursor::new(Vec::new()), target.system != System::Msvc);
+    write_import_library(&mut archive, dll_name, &exports, machine, is_gnu, false, &[])
+        .map_err(|cause| failure(&cause))?;
+
+    let name = target.archive_name("OpenCL");
+    let files = [(name.clone(), archive.into_inner())];
+    let file = host.cache().folder("import", &files, &|_| Ok(()))?.join(name);
+    let written = compatible::check(target, &file).map_err(|reason| failure(&reason))?;
+    Ok(Link::File(Box::new(written)))
+}
+
+/// On 32-bit x86 a program asks for `_clFinish@4`, and the DLL exports `clFinish`.
+fn export(target: &Target, function: &Function) -> COFFShortExport {
+    let (name, stdcall_bytes) = (function.name, function.stdcall_bytes());
+    let decorated = target.decorates_names().then(|| format!("_{name}@{stdcall_bytes}"));
+    COFFShortExport {
+        import_name: decorated.is_some().then(|| name.to_owned()),
+        name: decorated.unwrap_or_else(|| name.to_owned()),
+        ext_name: None,
+        symbol_name: None,
+        export_as: None,
+        ordinal: 0,
+        noname: false,
+        data: false,
+        private: false,
+        constant: false,
+    }
+}

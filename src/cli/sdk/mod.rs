@@ -1,0 +1,94 @@
+//! `opencl-link sdk`.
+
+mod install;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use self::install::Installed;
+use super::output::{self, Exit, GOOD, LABEL, row};
+use super::selection::{self, Selection};
+use crate::error::Error;
+use crate::host::Host;
+use crate::host::paths::{absolute, slashed};
+use crate::probe::library::Library;
+use crate::probe::link::Link;
+use crate::probe::summary::Summary;
+use crate::target::{System, Target};
+use crate::text::{printable, quote};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder to write or refresh
+    dir: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Exit {
+    selection::finish(write(arguments), arguments.json)
+}
+
+fn write(arguments: &Arguments) -> Result<String, Error> {
+    let folder = absolute(&arguments.dir);
+    let installed = Installed::read(&folder)?;
+    let mut host = Host::command_line();
+    host.own_copies = installed.paths();
+    let (library, sdk) = arguments.selection.sdk(&host)?;
+    installed.replace_with(&sdk.files)?;
+
+    if arguments.json {
+        let mut answer = json!(Summary::of(&library));
+        answer["dir"] = slashed(&folder).into();
+        answer["files"] = sdk.files.into_iter().map(|(name, _)| name).collect();
+        return Ok(output::json(&answer));
+    }
+    selection::print_warnings(&library);
+    Ok(selection::rows(&library)
+        + &row(GOOD, "written", &printable(&folder))
+        + "\nTo build with it:\n"
+        + &recipes(&host, &sdk.target, &library, &folder, &sdk.library))
+}
+
+fn recipes(host: &Host, target: &Target, library: &Library, folder: &Path, file: &str) -> String {
+    let word = |before: &str, below: &str| {
+        let text = format!("{before}{}{below}", slashed(folder));
+        if cfg!(windows) { printable(quote::flag(&text)) } else { quote::shell(text) }
+    };
+    let needs = library.link.system_libraries(target);
+    let needs = String::from_iter(needs.iter().map(|it| format!(" {}", target.link_argument(it))));
+    let compiler = match (target.system, &library.link) {
+        (System::Msvc, _) => {
+            format!("cl main.c {} {}{needs}", word("/I", "/include"), word("", "/lib/OpenCL.lib"))
+        }
+        (system, link) => {
+            let driver = match host.is_native(target) {
+                false => "$CC",
+                true if system.is_windows() => "gcc",
+                true => "cc",
+            };
+            let libs = match link {
+                Link::SystemFramework(_) => "-framework OpenCL".to_owned(),
+                _ => format!("{} -lOpenCL{needs}", word("-L", "/lib")),
+            };
+            format!("{driver} main.c {} {libs}", word("-I", "/include"))
+        }
+    };
+    let cmake = match host.is_native(target) {
+        true => word("-DCMAKE_PREFIX_PATH=", ""),
+        // A toolchain file usually confines the search to its own root.
+        false => format!(
+            "{} {}",
+            word("-DOpenCL_INCLUDE_DIR=", "/include"),
+            word("-DOpenCL_LIBRARY=", &format!("/lib/{file}"))
+        ),
+    };
+    let meson = word("--pkg-config-path=", "/lib/pkgconfig");
+    row(LABEL, "C", &compiler)
+        + &row(LABEL, "CMake", &format!("cmake -B build {cmake}"))
+        + &row(LABEL, "Meson", &format!("meson setup build {meson}"))
+}

@@ -1,0 +1,47 @@
+//! Which headers a probe takes, and which folders it names.
+
+use super::*;
+use crate::testing::assert_has;
+
+fn header(folders: &[std::path::PathBuf], name: &str) -> String {
+    folders.iter().find_map(|folder| std::fs::read_to_string(folder.join(name)).ok()).unwrap()
+}
+
+#[test]
+fn the_built_in_headers_are_the_last_source() {
+    let mut machine = Machine::new(LINUX);
+    let library = machine.point("OUT_DIR", "out").resolve(LINUX).unwrap();
+    assert_has(&library.headers, &["built-in"]);
+    assert_has(header(&library.header_dirs().unwrap(), "CL/cl.h"), &["clGetPlatformIDs("]);
+
+    machine.file("usr/local/include/CL/cl.h", "real");
+    let library = machine.resolve(LINUX).unwrap();
+    assert_eq!(header(&library.header_dirs().unwrap(), "CL/cl.h"), "real");
+}
+
+#[test]
+fn a_folder_with_a_c_library_in_it_is_never_named_to_a_compiler() {
+    for (include, is_named) in [("usr/include", false), ("sysroot", false), ("sdk", true)] {
+        let mut machine = Machine::new(LINUX);
+        machine.file("sysroot/stdlib.h", "");
+        machine.file(format!("{include}/CL/cl.h"), "real");
+        machine.point("OUT_DIR", "out").point("OPENCL_INCLUDE_DIR", include);
+        let folders = machine.resolve(LINUX).unwrap().header_dirs().unwrap();
+        assert_eq!(folders.contains(&machine.at(include)), is_named, "{include}");
+        assert_eq!(header(&folders, "CL/cl.h"), "real");
+        assert_eq!(header(&folders, "OpenCL/cl.h"), "#include <CL/cl.h>\n");
+    }
+}
+
+#[test]
+fn the_machines_cpp_bindings_serve_an_sdk_that_has_none() {
+    let mut machine = Machine::new(LINUX);
+    machine.file("sdk/CL/cl.h", "");
+    machine.point("OUT_DIR", "out").point("OPENCL_INCLUDE_DIR", "sdk");
+    let bindings = |name| header(&machine.resolve(MINGW).unwrap().header_dirs().unwrap(), name);
+    assert_has(bindings("CL/cl2.hpp"), &["#error", "opencl-clhpp-headers"]);
+
+    machine.file("usr/include/CL/opencl.hpp", "real");
+    assert_eq!(bindings("CL/opencl.hpp"), "real");
+    assert_eq!(bindings("CL/cl2.hpp"), "#include <CL/opencl.hpp>\n");
+}

@@ -1,0 +1,43 @@
+//! The triples of GCC and Clang, in Rust's spelling.
+
+/// Vendors in the triples of Linux toolchains that Rust has no targets for.
+const LINUX_VENDORS: [&str; 8] =
+    ["pc", "none", "redhat", "suse", "conda", "buildroot", "ibm", "slackware"];
+
+/// `None` if the triple is already Rust's, or nobody's.
+pub(super) fn rust_triple(triple: &str) -> Option<String> {
+    let parts = Vec::from_iter(triple.split('-'));
+    let (&first, rest) = parts.split_first()?;
+    let processor = match first {
+        "amd64" => "x86_64",
+        "arm64" => "aarch64",
+        "i386" | "i486" => "i686",
+        "armv7a" | "armv7l" | "armv7hl" => "armv7",
+        "ppc64le" => "powerpc64le",
+        "riscv64" if rest.last() != Some(&"android") => "riscv64gc",
+        other => other,
+    };
+    // As in `darwin23.1.0`, `android21` and MXE's `mingw32.static`.
+    let last = rest.last()?.split('.').next()?.trim_end_matches(|c: char| c.is_ascii_digit());
+    let linux = |abi: &str| match (processor, abi) {
+        ("arm", "gnueabihf") => "armv7-unknown-linux-gnueabihf".to_owned(),
+        _ => format!("{processor}-unknown-linux-{abi}"),
+    };
+    let is_gccs = |vendor: &str| LINUX_VENDORS.iter().any(|known| vendor.starts_with(known));
+    let rusts = match (rest, last) {
+        (_, "mingw") | (["w64", "windows", _], "gnu") => match processor {
+            "aarch64" => "aarch64-pc-windows-gnullvm".to_owned(),
+            _ => format!("{processor}-pc-windows-gnu"),
+        },
+        (["pc", "windows", _], "msvc") => format!("{processor}-pc-windows-msvc"),
+        (_, "cygwin" | "msys") => format!("{processor}-pc-cygwin"),
+        (_, "darwin" | "macos" | "macosx") => format!("{processor}-apple-darwin"),
+        (_, "android" | "androideabi") => format!("{processor}-linux-{last}"),
+        ([_, _], "freebsd") => format!("{processor}-unknown-freebsd"),
+        ([_, "linux"], _) => linux("gnu"),
+        (["linux", abi], _) => linux(abi),
+        ([vendor, "linux", abi], _) if is_gccs(vendor) || first != processor => linux(abi),
+        _ => return None,
+    };
+    (rusts != triple).then_some(rusts)
+}

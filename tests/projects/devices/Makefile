@@ -1,0 +1,4 @@
+LDFLAGS = -s
+
+main: main.c
+	$(CC) $(LDFLAGS) -o $@ $< -lOpenCL

@@ -1,0 +1,2 @@
+project('devices', 'c')
+executable('main', 'main.c', dependencies: dependency('OpenCL'))
