@@ -1,4 +1,4 @@
-/* The part of MSVC's static start-up code that a Rust program needs on x86-64. */
+/* The part of MSVC's static start-up code that a Rust program needs. */
 typedef void (*Initializer)(void);
 #define IN(name) __attribute__((section(name), used))
 
@@ -17,6 +17,19 @@ const struct {
     unsigned zero_fill, characteristics;
 } _tls_used = {&_tls_start, &_tls_end, &_tls_index, &first_tls_callback + 1, 0, 0};
 
+#ifdef _M_IX86
+/* Where a thread's record keeps its storage, and the table of exception handlers that /SAFESEH fills. */
+__asm__(".globl __tls_array\n__tls_array = 0x2c");
+extern char __safe_se_handler_table, __safe_se_handler_count;
+const struct {
+    unsigned size, unused[15];
+    const void *handlers, *handler_count;
+} _load_config_used = {sizeof _load_config_used, {0}, &__safe_se_handler_table, &__safe_se_handler_count};
+#define ENTRY __stdcall
+#else
+#define ENTRY
+#endif
+
 void _initterm(const Initializer *first, const Initializer *last);
 void exit(int status);
 __attribute__((weak)) int main(int argc, char **argv); /* A DLL has none. */
@@ -29,7 +42,7 @@ void mainCRTStartup(void) {
     exit(main(0, 0)); /* Rust reads its arguments from GetCommandLineW. */
 }
 
-int _DllMainCRTStartup(void *module, unsigned reason, void *reserved) {
+int ENTRY _DllMainCRTStartup(void *module, unsigned reason, void *reserved) {
     if (reason == 1) /* DLL_PROCESS_ATTACH */
         _initterm(&first_initializer, &last_initializer);
     return 1;

@@ -149,12 +149,6 @@ impl Family {
                 cpu_driver: Some("pocl"),
                 ..Packages::default()
             },
-            Self::Windows => Packages {
-                install: "vcpkg install",
-                link_library: Some("opencl"),
-                headers: Some("opencl"),
-                ..Packages::default()
-            },
             Self::Cygwin => Packages {
                 install: "setup-x86_64.exe -q -P",
                 link_library: Some("libOpenCL-devel"),
@@ -167,7 +161,7 @@ impl Family {
                 headers: Some("opencl-headers"),
                 ..Packages::default()
             },
-            Self::OtherUnix | Self::Android => Packages::default(),
+            Self::OtherUnix | Self::Windows | Self::Android => Packages::default(),
         }
     }
 
@@ -190,7 +184,7 @@ impl Family {
                 "install Intel's CPU Runtime for OpenCL Applications"
             }
             (_, Need::Loader | Need::LinkLibrary) => {
-                "install an OpenCL loader (ocl-icd, or Khronos' OpenCL-ICD-Loader)"
+                "install an ICD loader (ocl-icd, or Khronos' OpenCL-ICD-Loader)"
             }
             (_, Need::CpuDriver) => "install PoCL",
             (Self::Windows | Self::Cygwin, _) => "install the display driver from the GPU's vendor",

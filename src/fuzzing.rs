@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::advice::Family;
 use crate::host::Host;
 use crate::inspect::contents::Contents;
-use crate::inspect::{self, compatible, library_path};
+use crate::inspect::{self, compatible, ld_so_cache};
 use crate::probe::sources::toolchain;
 use crate::target::Target;
 use crate::text::{is_control, printable};
@@ -50,7 +50,7 @@ pub fn text_stub(bytes: &[u8]) {
 /// The system's own files and tools' output: `ld.so.cache`, `os-release`, a compiler's folders.
 pub fn system_files(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    for path in library_path::cached(bytes, "libOpenCL.so.1") {
+    for path in ld_so_cache::paths(bytes, "libOpenCL.so.1") {
         assert!(path.starts_with('/') && path.ends_with("/libOpenCL.so.1"));
     }
     assert!(toolchain::search_dirs(&text).iter().all(|folder| folder.is_absolute()));

@@ -19,6 +19,16 @@ pub(crate) fn copy(from: &Path, to: &Path) -> Result<(), Error> {
     writing(to, copied.map(drop))
 }
 
+/// A symbolic link, so that every link step reads the file as it is then; a copy where there are none.
+pub(crate) fn link(from: &Path, to: &Path) -> Result<(), Error> {
+    make_parent(to)?;
+    #[cfg(unix)]
+    if std::os::unix::fs::symlink(from, to).is_ok() {
+        return Ok(());
+    }
+    copy(from, to)
+}
+
 pub(crate) fn remove(folder: &Path) -> Result<(), Error> {
     match patiently(&|| fs::remove_dir_all(folder)) {
         Err(_) if !folder.exists() => Ok(()),
@@ -33,7 +43,7 @@ pub(crate) fn rename(from: &Path, to: &Path) -> Result<(), Error> {
 }
 
 /// Tries again for about two seconds while access is denied: a virus scanner holds each new file for a moment.
-fn patiently(operation: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
+pub(super) fn patiently(operation: &dyn Fn() -> io::Result<()>) -> io::Result<()> {
     const ERROR_SHARING_VIOLATION: i32 = 32;
     let is_held = |error: &io::Error| {
         error.kind() == io::ErrorKind::PermissionDenied

@@ -5,12 +5,15 @@ pub(crate) mod cache;
 pub(crate) mod directive;
 pub(crate) mod environment;
 pub(crate) mod files;
+pub(crate) mod linker;
 mod log;
 pub(crate) mod mode;
 pub(crate) mod paths;
 pub(crate) mod reruns;
 pub(crate) mod rustflags;
 pub(crate) mod script;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -76,6 +76,10 @@ impl Rustflags {
         last
     }
 
+    pub fn linker(&self) -> Option<PathBuf> {
+        self.values("-Clinker").pop().map(PathBuf::from)
+    }
+
     /// The folders of `-L`.
     pub fn library_folders(&self) -> Vec<PathBuf> {
         let mut folders = Vec::new();

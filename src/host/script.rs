@@ -60,17 +60,20 @@ impl LinkFolder {
         self.out_dir.join("opencl-link").join("lib")
     }
 
-    /// The same folder by a detour through `..`, which Cargo ranks after every `OUT_DIR`.
+    /// The same folder, spelled so that Cargo ranks it after every `OUT_DIR`.
     ///
     /// Real libraries are searched under this spelling, so that the stand-in wins when the crates of
-    /// one build choose differently.
+    /// one build choose differently. Cargo ranks by whole components, but after a move of the target
+    /// folder it replaces `OUT_DIR` as text. So this holds that text, and has other first components.
     pub fn ranked_last(&self) -> PathBuf {
-        let detour = || {
-            let parent = self.out_dir.parent()?;
-            Some(parent.join("..").join(parent.file_name()?).join(self.out_dir.file_name()?))
+        let (out_dir, name) =
+            (self.out_dir.display(), self.out_dir.file_name().unwrap_or_default());
+        let detour = match cfg!(windows) {
+            // Windows drops `x\..` without looking for `x`.
+            true => PathBuf::from(format!(r"{out_dir}-\..\{}", name.display())),
+            // The root is its own parent.
+            false => PathBuf::from(format!("/..{out_dir}")),
         };
-        detour()
-            .filter(|path| path.is_dir())
-            .map_or_else(|| self.path(), |out_dir| Self { out_dir }.path())
+        if detour.is_dir() { Self { out_dir: detour }.path() } else { self.path() }
     }
 }

@@ -4,7 +4,7 @@ use object::read::archive::ArchiveFile;
 use object::read::coff::{ImportFile, ImportName};
 use object::{FileKind, Object, ObjectSection, ObjectSymbol};
 
-use super::contents::{Binary, Form, text};
+use super::contents::{Binary, Form, Quirk, text};
 use super::limit;
 use super::object_file::{Parsed, described, little_endian};
 use super::reader::Window;
@@ -54,7 +54,7 @@ pub(super) fn read(data: Window<'_>) -> Result<Vec<Binary>, Reason> {
 fn merge(library: &mut Binary, part: Binary) {
     // Only members that bring OpenCL's functions decide: a static loader may carry others' imports.
     if !part.exports.is_empty() && library.form != (Form::Import { decorated: true }) {
-        library.form = part.form;
+        (library.form, library.quirk) = (part.form, part.quirk);
     }
     if library.soname.is_none() || !part.exports.is_empty() && part.soname.is_some() {
         library.soname = part.soname;
@@ -108,7 +108,7 @@ fn read_import_sections(file: &Parsed<'_>, part: &mut Binary) -> Result<(), Reas
         } else if section.name_bytes()? == b".idata$6" {
             decorated = data.get(2..).unwrap_or_default().contains(&b'@');
         }
-        part.form = Form::Import { decorated };
+        (part.form, part.quirk) = (Form::Import { decorated }, Some(Quirk::LongImports));
     }
     Ok(())
 }

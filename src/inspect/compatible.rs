@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::contents::{Binary, Contents, Form};
+use super::contents::{Binary, Contents, Form, Quirk};
 use super::limit;
 use super::reason::Reason;
 use crate::api::signatures::FUNCTIONS;
@@ -115,6 +115,14 @@ fn check_form(target: &Target, binary: &Binary) -> Result<(), Reason> {
     if !has("clGetPlatformIDs") {
         let is_driver = has("clIcdGetPlatformIDsKHR") || has("clGetExtensionFunctionAddress");
         return Err(if is_driver { Reason::Driver } else { Reason::NotOpenCl });
+    }
+    match (binary.quirk, target.system) {
+        (Some(Quirk::LongImports), System::Msvc) if target.processor.is_x86() => {
+            return Err(Reason::LongImportsForMsvc);
+        }
+        // Android's only linker is LLD.
+        (Some(Quirk::MisplacedLocals), System::Android) => return Err(Reason::MisplacedLocals),
+        _ => {}
     }
     match binary.form {
         Form::Shared if target.system == System::Msvc => return Err(Reason::DllForMsvc),

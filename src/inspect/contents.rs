@@ -23,6 +23,8 @@ pub(crate) struct Binary {
     pub soname: Option<String>,
     /// The system whose C runtime it needs, where that shows.
     pub built_for: Option<System>,
+    /// What some linkers refuse in it.
+    pub quirk: Option<Quirk>,
     /// Its `cl*` functions, without the format's underscore but with any `@N`.
     pub exports: BTreeSet<String>,
     /// What a static library leaves undefined.
@@ -39,6 +41,14 @@ pub(crate) enum Form {
     Static,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quirk {
+    /// An import library in GNU's long form, whose members are not marked for /SAFESEH.
+    LongImports,
+    /// Local symbols in the global part of the dynamic symbol table, as in some phones' libraries.
+    MisplacedLocals,
+}
+
 impl Binary {
     pub(super) fn new(format: Format, processor: Processor, form: Form) -> Self {
         Self {
@@ -47,6 +57,7 @@ impl Binary {
             form,
             soname: None,
             built_for: None,
+            quirk: None,
             exports: BTreeSet::new(),
             imports: BTreeSet::new(),
         }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::compatible::{self, Compatible};
-use super::folder;
+use super::reason::Reason;
+use super::{folder, ld_so_cache};
 use crate::api::version::Version;
 use crate::host::Host;
 use crate::target::{Format, System, Target};
@@ -56,23 +57,11 @@ pub(crate) fn configured(host: &Host, target: &Target, name: &str) -> Vec<PathBu
     let is_sane =
         cache.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_CACHE_BYTES);
     if target.system == System::Glibc && is_sane {
-        for path in cached(&std::fs::read(cache).unwrap_or_default(), name) {
+        for path in ld_so_cache::paths(&std::fs::read(cache).unwrap_or_default(), name) {
             files.extend(Some(host.fixed(&path)).filter(|file| file.exists()));
         }
     }
     files
-}
-
-/// Every format of `ld.so.cache` ends in a table of whole paths, each closed by a zero.
-pub(crate) fn cached(cache: &[u8], name: &str) -> Vec<String> {
-    let ending = format!("/{name}");
-    let mut paths = Vec::new();
-    for string in cache.split(|byte| *byte == 0) {
-        if string.starts_with(b"/") && string.ends_with(ending.as_bytes()) && paths.len() < 64 {
-            paths.push(String::from_utf8_lossy(string).into_owned());
-        }
-    }
-    paths
 }
 
 fn present(target: &Target, folders: Vec<PathBuf>, name: &str) -> Vec<PathBuf> {
@@ -88,36 +77,47 @@ fn present(target: &Target, folders: Vec<PathBuf>, name: &str) -> Vec<PathBuf> {
     files
 }
 
-/// Whether a native program that links the library finds, when it starts, one that is new enough.
-pub(crate) fn would_start(
+/// Checks that a native program that links the library gets, when it starts, one that is new enough.
+pub(crate) fn check_start(
     host: &Host,
     target: &Target,
     linked: &Compatible,
     wanted: Version,
-) -> bool {
+) -> Result<(), Reason> {
     let Some(name) = linked.soname() else {
-        return true;
+        return Ok(());
     };
+    let not_found = Err(Reason::WouldNotStart(name.to_owned()));
     if name.starts_with('/') {
-        return linked.is_system_framework() || host.fixed(name).exists();
+        return if linked.is_system_framework() || host.fixed(name).exists() {
+            Ok(())
+        } else {
+            not_found
+        };
     }
-    let needed = match target.system.format() {
-        // A newer ELF loader's symbol versions must be there. Windows asks only for what is called.
-        Format::Elf => linked.version.min(Version::V3_0).max(wanted),
-        Format::Coff | Format::MachO => wanted,
+    let (needed, searches) = match target.system.format() {
+        // A newer ELF loader's symbol versions must be there.
+        Format::Elf => (linked.version.min(Version::V3_0).max(wanted), [configured, in_system]),
+        // Windows asks only for what is called.
+        Format::Coff | Format::MachO => (wanted, [in_system, configured]),
     };
     let same_file = linked.file.canonicalize().ok();
-    for search in [in_system, configured] {
-        for file in search(host, target, name) {
-            if file.canonicalize().ok() == same_file
-                || compatible::loadable(target, &file)
-                    .and_then(|found| compatible::version(target, &found))
-                    .is_ok_and(|found| found >= needed)
-            {
-                host.reruns.watch_file(&file);
-                return true;
-            }
+    let mut older = None;
+    for file in searches.into_iter().flat_map(|search| search(host, target, name)) {
+        let version = match file.canonicalize().ok() == same_file {
+            true => Ok(linked.version),
+            false => match compatible::loadable(target, &file) {
+                Ok(found) => compatible::version(target, &found),
+                // The system passes over a file for another processor, and so does this.
+                Err(_) => continue,
+            },
+        };
+        host.reruns.watch_file(&file);
+        match (version.is_ok_and(|version| version >= needed), older) {
+            (true, None) => return Ok(()),
+            (true, Some(first)) => return Err(Reason::Shadowed(first)),
+            (false, first) => older = first.or(Some(file)),
         }
     }
-    false
+    not_found
 }

@@ -4,6 +4,7 @@ mod archive;
 pub(crate) mod compatible;
 pub(crate) mod contents;
 pub(crate) mod folder;
+pub(crate) mod ld_so_cache;
 pub(crate) mod library_path;
 mod limit;
 mod linker_script;
@@ -65,12 +66,19 @@ fn contents(data: Window<'_>) -> Result<Contents, Reason> {
         }
         Ok(_) => thin(data).map(Contents::Libraries),
         Err(error) if magic.iter().any(|magic| head.starts_with(magic)) => Err(error.into()),
+        Err(_) if is_omf_library(head) => Err(Reason::Omf),
         Err(_) if head.contains(&0) => Err(Reason::NotALibrary("data of an unknown kind")),
         Err(_) => {
             limit::TEXT.check(data.size())?;
             textual(&text(data.bytes(data.size())?))
         }
     }
+}
+
+/// Its first record has the type 0xF0 and fills a page, whose size is a power of two.
+fn is_omf_library(head: &[u8]) -> bool {
+    let page = |low, high| u32::from(u16::from_le_bytes([low, high])) + 3;
+    matches!(*head, [0xf0, low, high, ..] if page(low, high).is_power_of_two() && page(low, high) >= 16)
 }
 
 fn thin(data: Window<'_>) -> Result<Vec<Binary>, Reason> {
@@ -89,7 +97,9 @@ fn textual(text: &str) -> Result<Contents, Reason> {
     let inputs = linker_script::inputs(text);
     if inputs.is_empty() {
         let first_line = text.lines().next().unwrap_or_default();
-        return Err(Reason::Text(first_line.chars().take(40).collect()));
+        let start = first_line.chars().take(40).collect();
+        let is_pointer = first_line.starts_with("version https://git-lfs.");
+        return Err(if is_pointer { Reason::LfsPointer(start) } else { Reason::Text(start) });
     }
     Ok(Contents::Script(inputs))
 }

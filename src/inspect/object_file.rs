@@ -20,9 +20,9 @@ pub(super) fn described(file: &Parsed<'_>, form: Form) -> Binary {
     if let (Architecture::Arm, FileFlags::Elf { e_flags, .. }) =
         (processor.architecture, file.flags())
     {
-        if e_flags.0 & elf::EF_ARM_ABI_FLOAT_HARD != 0 {
+        if e_flags & elf::EF_ARM_ABI_FLOAT_HARD != 0 {
             processor.convention = Convention::HardFloat;
-        } else if e_flags.0 & elf::EF_ARM_ABI_FLOAT_SOFT != 0 {
+        } else if e_flags & elf::EF_ARM_ABI_FLOAT_SOFT != 0 {
             processor.convention = Convention::SoftFloat;
         }
     }

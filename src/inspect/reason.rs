@@ -31,6 +31,12 @@ pub(crate) enum Reason {
     NotALibrary(&'static str),
     #[error("is text that begins {0:?}, not a library")]
     Text(String),
+    #[error("is text that begins {0:?}: a Git LFS pointer. Run `git lfs pull` to get the library")]
+    LfsPointer(String),
+    #[error(
+        "is a library in the OMF format of Borland's and Watcom's tools, which this linker cannot read"
+    )]
+    Omf,
     #[error("is cut short or damaged ({0})")]
     Damaged(String),
     #[error("is past the limit of {0}")]
@@ -71,12 +77,23 @@ pub(crate) enum Reason {
         "imports names with `@N`, which OpenCL.dll does not export; make it with `dlltool --kill-at`"
     )]
     DecoratedImports,
+    #[error(
+        "is an import library in GNU's long form, which is meant for MinGW and fails MSVC's /SAFESEH on x86"
+    )]
+    LongImportsForMsvc,
+    #[error(
+        "has local symbols in the global part of its symbol table, which LLD refuses; \
+         the stand-in can load it (OPENCL_LINK_MODE=runtime)"
+    )]
+    MisplacedLocals,
     #[error("has OpenCL {has}; at least {wanted} was asked for")]
     TooOld { has: Version, wanted: Version },
 
     // How it compares.
     #[error("needs {0}, which the program would not find when it starts")]
     WouldNotStart(String),
+    #[error("is hidden by the older {}, which the program would load first", .0.display())]
+    Shadowed(PathBuf),
     #[error("has OpenCL {has}; {} has {better}", .winner.display())]
     Older { has: Version, better: Version, winner: PathBuf },
     #[error("fits too, but {} comes first", .0.display())]

@@ -1,13 +1,13 @@
 //! Shared libraries: ELF, DLLs and Mach-O, thin or fat.
 
-use object::read::elf::{ElfFile, FileHeader};
+use object::read::elf::{ElfFile, FileHeader, SectionHeader, Sym};
 use object::read::macho::{
     FatArch, LoadCommandIterator, LoadCommandVariant, MachOFatFile32, MachOFatFile64,
 };
 use object::read::pe::{ImageNtHeaders, PeFile};
 use object::{Endianness, File, Object, ObjectKind, ObjectSymbol, elf};
 
-use super::contents::{Binary, Form, text};
+use super::contents::{Binary, Form, Quirk, text};
 use super::limit;
 use super::object_file::{Parsed, described};
 use super::reader::Window;
@@ -52,6 +52,13 @@ fn read_elf<'a, Header: FileHeader>(
     file: &ElfFile<'a, Header, Window<'a>>,
     binary: &mut Binary,
 ) -> Result<(), Reason> {
+    let symbols = file.elf_dynamic_symbol_table();
+    if let Ok(section) = file.elf_section_table().section(symbols.section()) {
+        let first_global = section.sh_info(file.endian()).max(1) as usize;
+        if symbols.iter().skip(first_global).any(Sym::is_local) {
+            binary.quirk = Some(Quirk::MisplacedLocals);
+        }
+    }
     let table = file.elf_dynamic_table()?;
     for entry in table.iter() {
         match entry.tag {
@@ -59,7 +66,7 @@ fn read_elf<'a, Header: FileHeader>(
             elf::DT_NEEDED => {
                 binary.built_for = binary.built_for.or(system_of(table.string(entry)?))
             }
-            elf::DT_FLAGS_1 if entry.val & elf::DF_1_PIE.0 != 0 => {
+            elf::DT_FLAGS_1 if entry.val & u64::from(elf::DF_1_PIE) != 0 => {
                 return Err(Reason::NotALibrary("a program"));
             }
             _ => {}

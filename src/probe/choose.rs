@@ -9,12 +9,12 @@ use super::link::{Kind, Link};
 use super::request::Request;
 use super::sources::place::Place;
 use super::sources::{Sources, system};
-use super::{headers, warnings};
-use crate::advice::Need;
+use super::{headers, install, warnings};
 use crate::api::version::Version;
 use crate::error::{Error, Rejected};
 use crate::host::mode::Mode;
 use crate::inspect::compatible::{self, Compatible};
+use crate::inspect::contents::Quirk;
 use crate::inspect::folder::Naming;
 use crate::inspect::library_path;
 use crate::inspect::reason::Reason;
@@ -33,6 +33,8 @@ struct Search<'a> {
     rejected: Vec<Rejected>,
     /// A compatible library that was rejected only because a program would not find it.
     off_the_path: Option<PathBuf>,
+    /// Whether an older ICD loader hides the machine's newer one from programs.
+    is_shadowed: bool,
     /// Whether the chosen library is known to be found when the program starts.
     is_known_to_start: bool,
 }
@@ -48,13 +50,14 @@ pub(super) fn library(request: &Request<'_>) -> Result<Library, Error> {
         compatible: Vec::new(),
         rejected: Vec::new(),
         off_the_path: None,
+        is_shadowed: false,
         is_known_to_start: false,
     };
     let (link, place) = search.link()?;
     let Search { sources, visited, rejected, is_known_to_start, .. } = search;
     let would_start = match &link {
         Link::File(found) if !is_known_to_start && host.is_native(target) => {
-            library_path::would_start(host, target, found, min_version)
+            library_path::check_start(host, target, found, min_version).is_ok()
         }
         _ => true,
     };
@@ -102,6 +105,10 @@ impl Search<'_> {
         }
         // In this mode, `objection` has rejected every library that would not be found.
         self.is_known_to_start = mode == Mode::Auto;
+        if self.is_shadowed {
+            // Linking the older one would leave out functions that a plain `-lOpenCL` links.
+            return stand_in_with(None);
+        }
         match self.best() {
             Some((found, place)) if found.is_system_framework() => {
                 return Ok((Link::SystemFramework(Some(found.path)), place));
@@ -113,10 +120,7 @@ impl Search<'_> {
             return Err(Failure::NothingToLink {
                 target: target.triple.clone(),
                 host: printable(host.triple()),
-                advice: match target.system {
-                    System::Android => "copy the vendor's libOpenCL.so from a device".to_owned(),
-                    _ => host.family(target).advice(Need::LinkLibrary),
-                },
+                advice: install::advice(host, target),
                 rejected: std::mem::take(&mut self.rejected),
             }
             .into());
@@ -216,24 +220,32 @@ impl Search<'_> {
         if found.binary.format == Format::Elf && !name.to_ascii_lowercase().contains("libopencl") {
             return Some(Reason::NotTheLoader(name.to_owned()));
         }
-        if mode != Mode::Auto {
-            return None;
+        let is_mingws = found.path.to_string_lossy().to_ascii_lowercase().ends_with(".dll.a");
+        match found.binary.quirk {
+            Some(Quirk::LongImports) if target.system == System::Msvc && is_mingws => {
+                return Some(Reason::LongImportsForMsvc);
+            }
+            _ if mode != Mode::Auto => return None,
+            Some(Quirk::MisplacedLocals) => return Some(Reason::MisplacedLocals),
+            _ => {}
         }
         if target.is_static_program() && found.binary.imports.contains("dlopen") {
             return Some(Reason::DlopenInStaticProgram);
         }
-        if host.is_native(target) && !library_path::would_start(host, target, found, min_version) {
-            let loadable = match Kind::of(found) {
-                // An SDK for Windows keeps the DLL in `bin`, beside `lib`.
-                Kind::Import => {
-                    found.file.parent().and_then(Path::parent).map(|sdk| sdk.join("bin").join(name))
-                }
-                _ => Some(found.file.clone()),
-            };
-            self.off_the_path = self.off_the_path.take().or(loadable.filter(|file| file.is_file()));
-            return Some(Reason::WouldNotStart(name.to_owned()));
+        if !host.is_native(target) {
+            return None;
         }
-        None
+        let reason = library_path::check_start(host, target, found, min_version).err()?;
+        self.is_shadowed |= matches!(reason, Reason::Shadowed(_));
+        let loadable = match Kind::of(found) {
+            // An SDK for Windows keeps the DLL in `bin`, beside `lib`.
+            Kind::Import => {
+                found.file.parent().and_then(Path::parent).map(|sdk| sdk.join("bin").join(name))
+            }
+            _ => Some(found.file.clone()),
+        };
+        self.off_the_path = self.off_the_path.take().or(loadable.filter(|file| file.is_file()));
+        Some(reason)
     }
 
     /// The newest API wins, any whole 3.0 counting as newest; among equals, the first.

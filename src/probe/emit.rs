@@ -4,13 +4,14 @@ use std::path::Path;
 
 use super::library::{Files, Library};
 use super::link::{Kind, Link};
+use super::{import_pointers, zig};
 use crate::error::Error;
 use crate::host::directive::{self, Directive};
 use crate::host::script::{LinkFolder, Plan};
-use crate::host::{Host, files};
+use crate::host::{Host, files, linker};
 use crate::inspect::compatible::Compatible;
 use crate::stand_in;
-use crate::target::{System, Target};
+use crate::target::{Format, System, Target};
 
 pub(super) fn emit(host: &Host, library: &Library) -> Plan<Files> {
     let Some(target) = &library.target else {
@@ -27,8 +28,15 @@ pub(super) fn emit(host: &Host, library: &Library) -> Plan<Files> {
         }
         Link::File(found) => {
             let folder = LinkFolder::emptied(host)?;
-            place(target, found, &folder.path())?;
-            let after = found.system_libraries(target);
+            place(host, target, found, &folder.path())?;
+            let mut after = found.system_libraries(target);
+            if let Some(archive) = import_pointers::archive(target, found) {
+                files::write(
+                    &folder.path().join(target.archive_name(import_pointers::NAME)),
+                    &archive,
+                )?;
+                after.insert(0, import_pointers::NAME);
+            }
             (None, directive::linking(target, &[folder.ranked_last()], &[], &after))
         }
     };
@@ -40,7 +48,7 @@ pub(super) fn emit(host: &Host, library: &Library) -> Plan<Files> {
     Ok((Files { archive, include_dirs }, warnings.chain(linking).collect()))
 }
 
-fn place(target: &Target, found: &Compatible, folder: &Path) -> Result<(), Error> {
+fn place(host: &Host, target: &Target, found: &Compatible, folder: &Path) -> Result<(), Error> {
     let is_stub = found.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("tbd"));
     let name = match (target.system, Kind::of(found)) {
         // As a framework, so that other crates' `-framework OpenCL` finds it too.
@@ -52,9 +60,14 @@ fn place(target: &Target, found: &Compatible, folder: &Path) -> Result<(), Error
         _ => target.archive_name("OpenCL"),
     };
     let file = found.file.display().to_string();
-    // A script has no way to write a quote; linkers know a copy by its contents, whatever its name.
+    if let Some(zig) =
+        linker::zig(&host.env, target).filter(|_| target.system.format() == Format::Elf)
+    {
+        return zig::place(&zig, found, folder);
+    }
+    // A script has no way to write a quote; linkers know a file by its contents, whatever its name.
     if Kind::of(found) == Kind::Shared && name.ends_with(".a") && !file.contains('"') {
         return files::write(&folder.join(name), format!("INPUT(\"{file}\")\n").as_bytes());
     }
-    files::copy(&found.file, &folder.join(name))
+    files::link(&found.file, &folder.join(name))
 }

@@ -6,6 +6,8 @@ mod emit;
 mod failure;
 pub(crate) mod guard;
 pub(crate) mod headers;
+mod import_pointers;
+mod install;
 pub(crate) mod library;
 pub(crate) mod link;
 mod request;
@@ -14,6 +16,7 @@ pub(crate) mod sources;
 #[cfg(feature = "cli")]
 pub(crate) mod summary;
 mod warnings;
+mod zig;
 
 #[cfg(test)]
 mod tests;

@@ -6,8 +6,8 @@ use super::compile::{self, versioned_name};
 use super::options::Options;
 use crate::host::directive::{self, Directive};
 use crate::host::script::{LinkFolder, Plan};
-use crate::host::{Host, files};
-use crate::target::{System, Target};
+use crate::host::{Host, files, linker};
+use crate::target::{Format, System, Target};
 
 /// Gives the archive that answers to `OpenCL`.
 pub(crate) fn emit(host: &Host, target: &Target, options: &Options) -> Plan<PathBuf> {
@@ -21,6 +21,12 @@ pub(crate) fn emit(host: &Host, target: &Target, options: &Options) -> Plan<Path
     // Under a name of its own too, or an older version's archive could hide newer functions.
     let versioned = versioned_name();
     files::copy(&compiled, &folder.join(target.archive_name(&versioned)))?;
+
+    if target.system.format() == Format::Elf && linker::zig(&host.env, target).is_some() {
+        for name in ["OpenCL", &versioned] {
+            linker::write_script_for_zig(&folder, name, &target.archive_name(&versioned))?;
+        }
+    }
 
     let mut lines = directive::linking(target, &[folder], &[&versioned], &system_libraries(target));
     if target.system == System::Cygwin {

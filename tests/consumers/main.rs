@@ -1,6 +1,7 @@
 //! Real consumer crates, built by Cargo and run on this machine's loader and PoCL.
 #![cfg(target_os = "linux")]
 
+mod changes;
 mod graph;
 mod headers;
 mod linking;

@@ -13,6 +13,7 @@ const PACKAGES: &[&str] = &[
     "g++-mingw-w64-x86-64",
     "gcc-mingw-w64-i686",
     "mold",
+    "musl",
     "qemu-user",
     "gcc-aarch64-linux-gnu",
     "libc6-dev-arm64-cross",

@@ -10,7 +10,7 @@ pub fn run() -> Outcome {
     if output("cargo fmt --version").and(output("cargo clippy --version")).is_none() {
         shell::run(&mut command("rustup component add rustfmt clippy"))?;
     }
-    for workspace in [".", "benches", "build-fixtures", "fuzz"] {
+    for workspace in [".", "benches", "build-fixtures", "examples/hello-opencl", "fuzz"] {
         shell::run(&mut cargo(&format!(
             "fmt --all --check --manifest-path {workspace}/Cargo.toml"
         )))?;
@@ -19,6 +19,7 @@ pub fn run() -> Outcome {
     for code in [
         "--workspace --all-features --all-targets --test lab".to_owned(),
         "--workspace --manifest-path benches/Cargo.toml --target-dir target/fixtures".to_owned(),
+        "--manifest-path examples/hello-opencl/Cargo.toml --target-dir target/fixtures".to_owned(),
         format!(
             "--workspace --all-targets --manifest-path build-fixtures/Cargo.toml --target-dir target/fixtures --target {host}"
         ),

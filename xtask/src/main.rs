@@ -48,7 +48,7 @@ fn main() -> ExitCode {
 
 fn demo() -> Outcome {
     install::packages(install::DRIVER)?;
-    run(&mut cargo("run --manifest-path build-fixtures/Cargo.toml --package extern-add"))?;
+    run(&mut cargo("run --manifest-path examples/hello-opencl/Cargo.toml"))?;
     for example in ["devices", "vector_add", "image_rotate"] {
         run(&mut cargo(&format!("run --example {example}")))?;
     }

@@ -6,7 +6,7 @@ mod sdk;
 mod sdk_table;
 pub(crate) mod system;
 pub(crate) mod toolchain;
-mod vcpkg;
+pub(crate) mod vcpkg;
 
 use std::collections::VecDeque;
 

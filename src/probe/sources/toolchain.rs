@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::place::Places;
-use crate::host::Host;
 use crate::host::paths::absolute;
 use crate::host::rustflags::Rustflags;
+use crate::host::{Host, linker};
 use crate::inspect::library_path;
 use crate::probe::guard::{Answer, Folders};
 use crate::target::{Format, System, Target};
@@ -76,8 +76,7 @@ fn linkers_folders(places: &mut Places<'_>) -> Vec<PathBuf> {
     if !host.runs_tools() {
         return Vec::new();
     }
-    let is_cargos_target = host.env.cargo_text("TARGET") == Some(&target.triple);
-    let linker = match host.env.cargo("RUSTC_LINKER").filter(|_| is_cargos_target) {
+    let linker = match linker::configured(&host.env, target) {
         Some(linker) => Some(Command::new(linker)),
         None if target.triple == host.triple() => {
             Some(Command::new(if target.system.is_windows() { "gcc" } else { "cc" }))

@@ -47,7 +47,7 @@ fn root(places: &mut Places<'_>) -> Option<PathBuf> {
 }
 
 /// The triplets whose C runtime agrees with the target's, the preferred one first.
-fn triplets(host: &Host, target: &Target) -> Vec<String> {
+pub(crate) fn triplets(host: &Host, target: &Target) -> Vec<String> {
     if let Some(chosen) = host.env.variable("VCPKGRS_TRIPLET") {
         return vec![crate::text::trimmed(chosen).to_string_lossy().into_owned()];
     }

@@ -6,7 +6,7 @@ use crate::testing::forge::{self, Elf, Machine::*};
 use super::*;
 use crate::probe::link::Link;
 use crate::stand_in::options::Options;
-use crate::{Kind, Mode, Version};
+use crate::{ErrorKind, Kind, Mode, Version};
 
 fn linux_with_a_loader() -> Machine {
     let machine = Machine::new(LINUX);
@@ -293,4 +293,130 @@ fn a_cross_compiler_gets_a_copy_of_the_hosts_headers_and_never_their_folder() {
     let folders = library.headers.compiler_folders(&library.cache).unwrap();
     assert!(folders.iter().all(|folder| folder.starts_with(machine.at("out"))));
     assert_eq!(std::fs::read_to_string(folders[0].join("CL/cl.h")).unwrap(), "the header");
+}
+
+#[test]
+fn an_older_loader_that_programs_would_get_first_makes_way_for_the_stand_in() {
+    let mut machine = linux_with_a_loader();
+    machine.file("usr/lib/x86_64-linux-gnu/libOpenCL.so", Elf::X86_64.loader("3.0"));
+    machine.point("LD_LIBRARY_PATH", "first");
+    for (first, chosen) in [
+        (Elf::X86.loader("1.2"), "usr/lib/x86_64-linux-gnu/libOpenCL.so"),
+        (Elf::X86_64.loader("3.0"), "usr/lib/x86_64-linux-gnu/libOpenCL.so"),
+        (Elf::X86_64.loader("1.2"), "stand-in"),
+    ] {
+        machine.file("first/libOpenCL.so.1", first);
+        assert_eq!(machine.choice(LINUX), chosen);
+    }
+    assert_has(
+        &machine.resolve(LINUX).unwrap().warnings[0],
+        &["is hidden by the older", "first/libOpenCL.so.1"],
+    );
+    let linked = machine.with(Config::new().mode(Mode::Link)).unwrap();
+    assert_has(&linked.warnings[0], &["an older one"]);
+}
+
+#[test]
+fn the_dynamic_linkers_cache_is_read_in_the_order_of_its_entries() {
+    let machine = Machine::new(LINUX);
+    let (mut entries, mut strings) = (Vec::new(), Vec::new());
+    for folder in ["second", "first"] {
+        machine.file(format!("{folder}/libOpenCL.so.1"), Elf::X86_64.loader("3.0"));
+        let offset = (48 + 2 * 24 + 1 + strings.len()) as u32;
+        entries.insert(0, [&[0; 8][..], &offset.to_ne_bytes(), &[0; 12]].concat());
+        strings.extend(format!("/{folder}/libOpenCL.so.1\0").bytes());
+    }
+    let header = [&b"glibc-ld.so.cache1.1"[..], &[0; 28]].concat();
+    machine.file("etc/ld.so.cache", [header, entries.concat(), vec![0], strings].concat());
+    assert_eq!(machine.choice(LINUX), "first/libOpenCL.so.1");
+}
+
+#[test]
+fn the_warning_says_when_the_stand_in_holds_a_path_of_this_machine() {
+    let mut machine = Machine::new(LINUX);
+    assert!(!machine.resolve(LINUX).unwrap().warnings()[0].contains("this machine's path"));
+    let condas = machine.file("conda/lib/libOpenCL.so", Elf::X86_64.loader("3.0"));
+    let library = machine.point("CONDA_PREFIX", "conda").resolve(LINUX).unwrap();
+    assert_has(&library.warnings()[0], &[&format!("this machine's path {}", condas.display())]);
+}
+
+#[test]
+fn an_empty_platform_list_takes_the_stand_in_unless_a_library_is_demanded() {
+    let mut machine = linux_with_a_loader();
+    let mut config = Config::new();
+    let library = machine.with(config.empty_platform_list(true)).unwrap();
+    assert!(matches!(&library.link, Link::StandIn(options) if options.empty_platform_list));
+    assert!(library.warnings().is_empty());
+
+    let linked = machine.with(config.clone().mode(Mode::Link)).unwrap();
+    assert_has(&linked.warnings()[0], &["only the stand-in gives an empty platform list"]);
+    machine.set("OPENCL_LINK_EMPTY_PLATFORM_LIST", "0");
+    assert_eq!(machine.with(&mut config).unwrap().kind(), Kind::Shared);
+    assert_eq!(machine.set("OPENCL_LINK_EMPTY_PLATFORM_LIST", " 1\r").choice(LINUX), "stand-in");
+}
+
+#[test]
+fn an_error_tells_not_found_from_misconfigured_and_lists_what_was_rejected() {
+    let mut machine = Machine::new(LINUX);
+    let foreign = machine.file("sdk/lib/libOpenCL.so", Elf::AARCH64.loader("3.0"));
+    for (variable, kind) in
+        [("OPENCL_ROOT", ErrorKind::NotFound), ("OPENCL_LIB_DIR", ErrorKind::Misconfigured)]
+    {
+        let folder = if kind == ErrorKind::NotFound { "sdk" } else { "sdk/lib" };
+        let error =
+            machine.point(variable, folder).with(Config::new().mode(Mode::Link)).unwrap_err();
+        let [rejected] = error.rejected() else { panic!("{error}") };
+        assert_eq!((error.kind(), rejected.path()), (kind, &*foreign));
+    }
+    assert_eq!(machine.resolve("wasm32-wasip1").unwrap_err().kind(), ErrorKind::Unsupported);
+}
+
+#[test]
+fn the_advice_for_windows_names_what_the_probe_will_read() {
+    let mut machine = Machine::new(LINUX);
+    let advice = |machine: &Machine, target| {
+        machine.with(Config::new().mode(Mode::Link).target(target)).unwrap_err()
+    };
+    assert_has(advice(&machine, MSVC), &["`vcpkg install opencl:x64-windows-static-md`"]);
+    assert_has(advice(&machine, MSVC_32), &["opencl:x86-windows-static-md`"]);
+    assert_has(
+        advice(&machine, MINGW_32),
+        &["`pacman -S mingw-w64-i686-opencl-icd`", "opencl:x86-mingw-static`"],
+    );
+    machine.set("MSYSTEM", "UCRT64").set("VCPKGRS_DYNAMIC", "1");
+    assert_has(
+        advice(&machine, MINGW),
+        &["mingw-w64-ucrt-x86_64-opencl-icd", "opencl:x64-mingw-dynamic`"],
+    );
+}
+
+#[test]
+fn msvc_in_an_msys2_shell_passes_over_mingws_import_library() {
+    for (target, processor) in [(MSVC_32, X86), (MSVC, X64)] {
+        let mut machine = Machine::new(LINUX);
+        machine.file("mingw/lib/libOpenCL.dll.a", processor.gnu_lib("3.0"));
+        let library = machine.point("MINGW_PREFIX", "mingw").resolve(target).unwrap();
+        assert_eq!(library.kind(), Kind::StandIn);
+        assert_has(
+            rejections(&library),
+            &["libOpenCL.dll.a is an import library in GNU's long form"],
+        );
+    }
+    assert_has(verdict(MSVC_32, X86.gnu_lib("3.0")), &["/SAFESEH"]);
+}
+
+#[test]
+fn a_library_that_lld_refuses_is_left_to_the_stand_in() {
+    let with_locals = |elf: Elf| Elf { misplaced_local: true, ..elf }.loader("3.0");
+    let phones = with_locals(Elf { libc: "libc.so", ..Elf::AARCH64 });
+    assert_has(
+        verdict("aarch64-linux-android", phones),
+        &["local symbols", "OPENCL_LINK_MODE=runtime"],
+    );
+
+    // Elsewhere the linker may be one that takes it, so whoever names it gets it.
+    assert_eq!(verdict(LINUX, with_locals(Elf::X86_64)), "shared 3.0");
+    let machine = Machine::new(LINUX);
+    machine.file(SYSTEM_LOADER, with_locals(Elf::X86_64));
+    assert_eq!(machine.choice(LINUX), "stand-in");
 }

@@ -117,7 +117,15 @@ fn a_static_loader_brings_its_system_libraries() {
     let lines = machine.point("OPENCL_LIB_DIR", "sdk").plan(MSVC).unwrap();
     assert_eq!(
         libraries(&lines),
-        ["OpenCL", "cfgmgr32", "advapi32", "ole32", "kernel32", "OneCoreUAP"]
+        [
+            "OpenCL",
+            "opencl_import_pointers",
+            "cfgmgr32",
+            "advapi32",
+            "ole32",
+            "kernel32",
+            "OneCoreUAP"
+        ]
     );
     assert_eq!(libraries(&machine.plan(MINGW).unwrap()).last(), Some(&"runtimeobject"));
 }

@@ -192,12 +192,14 @@ fn a_linker_script_is_followed() {
 
 #[test]
 fn what_is_no_usable_library_is_called_what_it_is() {
-    let cases: [(Vec<u8>, &str); 7] = [
+    let cases: [(Vec<u8>, &str); 9] = [
         (Vec::new(), "is an empty file"),
         (
             b"version https://git-lfs.github.com/spec/v1".to_vec(),
             "is text that begins \"version https://git-lfs",
         ),
+        (b"version https://git-lfs.github.com/spec/v1\r\nsize 9".to_vec(), "Run `git lfs pull`"),
+        ([&[0xf0, 13, 0][..], &[0; 13], &[0x80]].concat(), "OMF format of Borland's"),
         (vec![0x1f, 0x8b, 0, 0], "data of an unknown kind"),
         (forge::archive(&[b"BC\xc0\xde bitcode, not an object".to_vec()]), "without machine code"),
         (forge::object(X64, (".text", &[]), &api::names("1.2"), &[]), "a single object file"),

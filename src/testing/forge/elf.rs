@@ -10,6 +10,8 @@ pub struct Elf {
     pub flags: usize,
     pub soname: &'static str,
     pub libc: &'static str,
+    /// Whether a local symbol follows the global ones.
+    pub misplaced_local: bool,
 }
 
 impl Elf {
@@ -20,6 +22,7 @@ impl Elf {
         flags: 0,
         soname: "libOpenCL.so.1",
         libc: "libc.so.6",
+        misplaced_local: false,
     };
     pub const X86: Self = Self { machine: 3, is_64: false, ..Self::X86_64 };
     pub const AARCH64: Self = Self { machine: 183, ..Self::X86_64 };
@@ -45,6 +48,9 @@ impl Elf {
             } else {
                 [&name[..], &place, &about].concat()
             }));
+        }
+        if self.misplaced_local {
+            symbols.extend(vec![0; word * 2 + 8]);
         }
         let (soname, libc) = (intern(&mut strings, self.soname), intern(&mut strings, self.libc));
         let dynamic = pack(&[14, soname, 1, libc, 0, 0].map(|value| (word, value)));

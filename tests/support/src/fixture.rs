@@ -20,6 +20,8 @@ pub struct Fixture {
     workspace: PathBuf,
     variables: Vec<(String, std::ffi::OsString)>,
     arguments: Vec<String>,
+    /// What cargo-zigbuild gets after the triple, if it is to build.
+    zig: Option<String>,
 }
 
 /// A finished build, with its files copied out of the shared target folder.
@@ -42,6 +44,7 @@ impl Fixture {
             workspace: root().join("build-fixtures"),
             variables: Vec::new(),
             arguments: Vec::new(),
+            zig: None,
         }
     }
 
@@ -56,6 +59,13 @@ impl Fixture {
 
     pub fn target(self, target: &str) -> Self {
         Self { target: target.to_owned(), ..self }
+    }
+
+    /// Builds with cargo-zigbuild. `suffix` is empty, or a version of glibc such as `.2.17`.
+    pub fn zig(self, suffix: &str) -> Self {
+        // It changes the flags of the build dependencies, which would otherwise compile over and over.
+        Self { zig: Some(suffix.to_owned()), ..self }
+            .env("CARGO_TARGET_DIR", root().join("target/zig"))
     }
 
     /// Builds in another workspace, such as a changed copy of the fixtures.
@@ -138,15 +148,23 @@ impl Fixture {
     fn command(&self, subcommand: &str) -> Command {
         let mut cargo = command("cargo");
         cargo.current_dir(&self.workspace).env("CARGO_TARGET_DIR", root().join("target/fixtures"));
+        let (subcommand, target) = match &self.zig {
+            Some(suffix) => ("zigbuild", format!("{}{suffix}", self.target)),
+            None => (subcommand, self.target.clone()),
+        };
         cargo
-            .args([subcommand, "--package", &self.package, "--target", &self.target])
+            .args([subcommand, "--package", &self.package, "--target", &target])
             .args(&self.arguments);
+        if self.zig.is_some() {
+            // cargo-zigbuild would keep the lab's linker, and it needs no SDK for macOS.
+            cargo.env_remove(target_variable(&self.target, "LINKER")).env_remove("SDKROOT");
+        }
         cargo.envs(self.variables.clone());
         cargo
     }
 }
 
-fn target_variable(target: &str, name: &str) -> String {
+pub fn target_variable(target: &str, name: &str) -> String {
     format!("CARGO_TARGET_{}_{name}", target.to_uppercase().replace('-', "_"))
 }
 

@@ -10,7 +10,7 @@ mod testing;
 use std::path::{Path, PathBuf};
 
 pub use compile::do_nothing_loader;
-pub use fixture::{Built, Fixture, host_triple, runner};
+pub use fixture::{Built, Fixture, host_triple, runner, target_variable};
 pub use testing::*;
 
 /// The top of the checkout.
