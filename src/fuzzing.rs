@@ -60,8 +60,8 @@ pub fn system_files(bytes: &[u8]) {
 /// An `.icd` file, and the strings of the loader that reads it.
 #[cfg(feature = "cli")]
 pub fn icd_file(bytes: &[u8]) {
-    use crate::doctor::icd_file::parse;
-    use crate::doctor::loader::{Loader, LoaderKind};
+    use crate::doctor::facts::icd_file::parse;
+    use crate::doctor::facts::loader::{Loader, LoaderKind};
 
     for loader in [LoaderKind::OclIcd, Loader::from_bytes(Path::new("loader"), bytes).kind] {
         let file = parse(loader, bytes);

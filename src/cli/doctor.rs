@@ -2,15 +2,21 @@
 
 use std::time::Duration;
 
-use super::output::{self, Exit};
-use crate::doctor::{diagnose, examine, report, trial};
-use crate::host::Host;
+use super::output::{self, BAD, Exit, GOOD, LABEL, WARN, row};
+use crate::doctor::facts::run::{DeviceFacts, Ending, Test, Verdict};
+use crate::doctor::finding::Severity;
+use crate::doctor::report::{DriverEntry, FindingEntry, LoaderEntry, Named, Report};
+use crate::doctor::{self, Options};
+use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Exit with 1 unless a GPU passed both kernels
+    #[arg(long)]
+    require_gpu: bool,
     /// How long a driver may take to open, or for one test
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     timeout: Duration,
@@ -23,16 +29,93 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
-pub(super) fn run(&Arguments { json, timeout }: &Arguments) -> Exit {
-    let host = Host::command_line();
+pub(super) fn run(&Arguments { json, require_gpu, timeout }: &Arguments) -> Exit {
     let spinner = output::spinner();
-    let machine = examine::machine(&host, timeout, &|step| spinner.set_message(step));
-    let mut findings = diagnose::findings(&host, &machine);
-    spinner.set_message("trying the fixes");
-    trial::verify(&machine, &mut findings, timeout);
+    let report = doctor::run(&Options { timeout, require_gpu }, &|step| spinner.set_message(step));
     drop(spinner);
+    let text = if json { output::json(&report) } else { to_text(&report) };
+    output::finish(&text, if report.ok { Exit::Success } else { Exit::Problem })
+}
 
-    let report = report::Report::new(&machine, &findings);
-    let text = if json { output::json(&report.to_json()) } else { report.to_text() };
-    output::finish(&text, if report.is_well() { Exit::Success } else { Exit::Problem })
+fn to_text(report: &Report) -> String {
+    let loader = |loader: &LoaderEntry| format!("{} ({})", printable(&loader.path), loader.kind);
+    let mut text = match &report.build_line {
+        Some(line) => row(LABEL, "build", line),
+        None => row(BAD, "build", "would fail"),
+    };
+    text += &match &report.loader {
+        Some(entry) => row(LABEL, "loader", &loader(entry)),
+        None => row(BAD, "loader", "none loaded"),
+    };
+    for other in &report.other_loaders {
+        text += &row(LABEL, "", &format!("also installed: {}", loader(other)));
+    }
+    text.extend(report.search.iter().map(|place| row(LABEL, "looks in", place)));
+    text.extend(report.layers.iter().map(|layer| row(LABEL, "layer", &title(layer))));
+    text.extend(report.drivers.iter().map(driver_row));
+    text.extend(report.devices.iter().map(device_rows));
+    text.extend(report.notes.iter().map(|note| row(LABEL, "note", note)));
+    text.extend(report.findings.iter().map(finding_rows));
+    text + &match report.findings.iter().filter(|f| f.severity == Severity::Problem).count() {
+        0 => format!("\n{GOOD}OpenCL works.{GOOD:#}\n"),
+        1 => format!("\n{BAD}1 problem found.{BAD:#}\n"),
+        count => format!("\n{BAD}{count} problems found.{BAD:#}\n"),
+    }
+}
+
+fn title(named: &Named) -> String {
+    format!("{} ({})", printable(&named.library), named.origin)
+}
+
+fn driver_row(driver: &DriverEntry) -> String {
+    let (style, mut state) = match driver.devices.len() {
+        _ if driver.ending != Ending::Finished => (BAD, printable(driver.ending.to_string())),
+        _ if !driver.loads => (BAD, "does not load".to_owned()),
+        0 => (WARN, "no device".to_owned()),
+        1 => (LABEL, "1 device".to_owned()),
+        count => (LABEL, format!("{count} devices")),
+    };
+    if !driver.registered {
+        state += ", unseen by the loader";
+    }
+    row(style, "driver", &format!("{}: {state}", title(&driver.named)))
+}
+
+fn device_rows(device: &DeviceFacts) -> String {
+    let DeviceFacts { name, kind, platform, driver_version, tests, .. } = device;
+    let title = printable(format!("{name} ({kind}, {platform}, driver {driver_version})"));
+    let mut text = row(LABEL, "device", &title);
+    text.extend(tests.iter().map(|test| row(LABEL, "", &test_line(test))));
+    if tests.is_empty() { text + &row(LABEL, "", "no test finished") } else { text }
+}
+
+fn test_line(test: &Test) -> String {
+    let kernel = test.kernel;
+    match (test.result, test.compile_milliseconds.zip(test.kernel_milliseconds)) {
+        (Verdict::Passed, Some((compiling, running))) => format!(
+            "{kernel} {GOOD}passed{GOOD:#} in {:.0} ms (compiling {compiling:.0} ms, the kernel {running:.3} ms)",
+            test.milliseconds
+        ),
+        (Verdict::Skipped, _) => {
+            format!(
+                "{kernel} {WARN}skipped{WARN:#}: {}",
+                printable(test.error.as_deref().unwrap_or_default())
+            )
+        }
+        _ => format!("{kernel} {BAD}failed{BAD:#}"),
+    }
+}
+
+fn finding_rows(finding: &FindingEntry) -> String {
+    let (style, label) = match finding.severity {
+        Severity::Problem => (BAD, "problem"),
+        Severity::Warning => (WARN, "warning"),
+    };
+    let mut text = "\n".to_owned() + &row(style, label, finding.code.name());
+    text.extend(finding.message.lines().map(|line| row(LABEL, "", line)));
+    text += &row(LABEL, "fix", &finding.fix);
+    if finding.verified {
+        text += &row(GOOD, "verified", "tried in a child process: programs then get the device");
+    }
+    text
 }

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::output::Exit;
-use crate::doctor::child;
+use crate::doctor::child::{protocol, worker};
 
 /// Finds the right OpenCL library for a target, and says why a GPU is missing.
 #[derive(Parser)]
@@ -42,8 +42,8 @@ enum Command {
     Devices(devices::Arguments),
     /// Follow the chain from the ICD loader to each device, test it, and say how to fix it
     Doctor(doctor::Arguments),
-    #[command(hide = true, name = child::COMMAND, subcommand)]
-    Child(child::Job),
+    #[command(hide = true, name = protocol::COMMAND, subcommand)]
+    Child(protocol::Job),
 }
 
 /// Runs the command with the process's arguments.
@@ -63,7 +63,7 @@ pub fn main() -> ExitCode {
         Command::Devices(arguments) => devices::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Child(job) => {
-            child::serve(&job);
+            worker::serve(&job);
             Exit::Success
         }
     };

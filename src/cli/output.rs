@@ -47,9 +47,10 @@ pub fn row(style: Style, label: &str, text: &str) -> String {
 }
 
 /// JSON in which no character can steer a terminal; `serde_json` escapes only those of ASCII.
-pub fn json(value: &serde_json::Value) -> String {
+pub fn json(value: &impl serde::Serialize) -> String {
+    let json = serde_json::to_string_pretty(value).expect("our keys are strings") + "\n";
     let mut text = String::new();
-    for character in format!("{value:#}\n").chars() {
+    for character in json.chars() {
         if character != '\n' && is_control(character) {
             text += &format!("\\u{:04x}", u32::from(character));
         } else {
@@ -63,7 +64,13 @@ pub fn json(value: &serde_json::Value) -> String {
 pub fn spinner() -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     if !spinner.is_hidden() {
-        spinner.enable_steady_tick(Duration::from_millis(100));
+        let weak = spinner.downgrade();
+        // indicatif's own ticker panics where no thread can start. There, this one stands still.
+        let _ = std::thread::Builder::new().spawn(move || {
+            while weak.upgrade().map(|spinner| spinner.tick()).is_some() {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+        });
     }
     spinner
 }

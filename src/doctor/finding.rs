@@ -1,13 +1,17 @@
-//! What the doctor can find. `docs/troubleshooting.md` has a row for each code.
+//! What the doctor can find. `docs/doctor.md` has a row for each code.
 
-use super::remedy::Step;
-use crate::doctor::child::DeviceFacts;
+use serde::Serialize;
+
+use super::facts::known::DriverKind;
+use super::facts::run::{DeviceFacts, Run};
+use super::fix::Step;
+use crate::text::printable;
 
 macro_rules! codes {
     ($($variant:ident = $name:literal,)*) => {
-        /// A code's name never changes.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Code { $($variant,)* }
+        /// In the order of a report, which follows the chain from the build to a kernel. No name ever changes.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        pub enum Code { $(#[serde(rename = $name)] $variant,)* }
 
         impl Code {
             #[cfg(test)]
@@ -21,16 +25,22 @@ macro_rules! codes {
 }
 
 codes! {
+    CannotExamine = "cannot-examine",
     BuildFails = "build-fails",
     CygwinLoader = "cygwin-loader",
     NoLoader = "no-loader",
     LoaderFails = "loader-fails",
+    LoaderOnlyOnPath = "loader-only-on-path",
+    DeviceFileForbidden = "device-file-forbidden",
+    DeviceFileMissing = "device-file-missing",
+    KernelModuleMissing = "kernel-module-missing",
+    DriverVersionMismatch = "driver-version-mismatch",
+    GpuUnsupported = "gpu-unsupported",
     VendorsNotAFolder = "vendors-not-a-folder",
-    VendorsFolderMissed = "vendors-folder-missed",
-    VariableIgnored = "variable-ignored",
     IcdMalformed = "icd-malformed",
     IcdWrongExtension = "icd-wrong-extension",
-    NoDriver = "no-driver",
+    VendorsFolderMissed = "vendors-folder-missed",
+    VariableIgnored = "variable-ignored",
     DriverUnregistered = "driver-unregistered",
     DriverMissing = "driver-missing",
     DriverWrongProcessor = "driver-wrong-processor",
@@ -42,15 +52,17 @@ codes! {
     DriverSkipped = "driver-skipped",
     DriverDuplicate = "driver-duplicate",
     RusticlNotEnabled = "rusticl-not-enabled",
+    DeviceQueryFails = "device-query-fails",
     KernelBuildFails = "kernel-build-fails",
     KernelWrongResult = "kernel-wrong-result",
     KernelFails = "kernel-fails",
-    DeviceFileForbidden = "device-file-forbidden",
-    DeviceFileMissing = "device-file-missing",
+    CoarseFilter = "coarse-filter",
     GpuWithoutDriver = "gpu-without-driver",
+    NoDriver = "no-driver",
+    NoGpu = "no-gpu",
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Problem,
@@ -58,44 +70,69 @@ pub enum Severity {
     Warning,
 }
 
-/// What must be seen in a trial for its fix to count as verified.
-pub enum Proof {
-    /// No trial could show anything.
-    None,
-    /// Each of these devices, as often as it is listed here.
-    Devices(Vec<DeviceFacts>),
-    /// A device that programs do not get now.
-    NewDevice,
-}
-
+#[derive(Clone, Debug)]
 pub struct Finding {
     pub code: Code,
     pub severity: Severity,
-    /// Printable, but for line breaks of its own.
-    pub message: String,
+    /// Printable lines: the fault, then its cause.
+    pub lines: Vec<String>,
+    /// Printable lines in the system's and the driver's own words.
+    pub evidence: Vec<String>,
     pub fix: Vec<Step>,
-    pub proof: Proof,
+    /// Whether programs got the device when the fix was tried.
     pub verified: bool,
+    /// The devices that appeared in its trials.
+    pub appeared: Vec<DeviceFacts>,
+    /// The known driver that it is about.
+    pub driver: Option<DriverKind>,
+    /// Whether it is a symptom, which a fault of the hardware's set-up may yet explain.
+    pub is_unexplained: bool,
 }
 
 impl Finding {
-    pub fn new(code: Code, message: String, fix: Vec<Step>) -> Self {
+    pub fn new(code: Code, message: &str, fix: Vec<Step>) -> Self {
         Self {
             code,
             severity: Severity::Problem,
-            message,
+            lines: vec![printable(message)],
+            evidence: Vec::new(),
             fix,
-            proof: Proof::None,
             verified: false,
+            appeared: Vec::new(),
+            driver: None,
+            is_unexplained: false,
         }
     }
 
-    pub fn proven_by(self, proof: Proof) -> Self {
-        Self { proof, ..self }
+    pub fn is_problem(&self) -> bool {
+        self.severity == Severity::Problem
     }
 
-    pub fn only_warning_if(self, harmless: bool) -> Self {
-        Self { severity: if harmless { Severity::Warning } else { self.severity }, ..self }
+    pub fn only_warning_if(self, is_harmless: bool) -> Self {
+        Self { severity: if is_harmless { Severity::Warning } else { self.severity }, ..self }
+    }
+
+    pub fn and_says(mut self, line: &str) -> Self {
+        self.lines.push(printable(line));
+        self
+    }
+
+    /// The same fault, with its cause and the fix for that.
+    pub fn because(&self, cause: &str, fix: Vec<Step>) -> Self {
+        Self { fix, is_unexplained: false, ..self.clone() }.and_says(cause)
+    }
+
+    /// Keeps the system's errors and what the library printed.
+    pub fn with_evidence(mut self, run: &Run) -> Self {
+        for error in &run.load_errors {
+            let (name, reason) = (&error.name, error.reason.trim());
+            let line = if reason.contains(name) { reason } else { &format!("{name}: {reason}") };
+            self.evidence.push(printable(format!("error: {line}")));
+        }
+        let queries = run.failed_queries.iter().map(|query| format!("error: {}", query.error));
+        let output = run.output.iter().map(|line| format!("printed: {line}"));
+        self.evidence.extend(queries.take(3).chain(output).map(printable));
+        self
     }
 }
 
@@ -104,10 +141,24 @@ mod tests {
     use super::Code;
 
     #[test]
-    fn the_troubleshooting_page_explains_every_code() {
-        let page = include_str!("../../docs/troubleshooting.md");
+    fn the_manual_explains_every_code() {
+        let page = include_str!("../../docs/doctor.md");
         for code in Code::ALL {
             assert!(page.contains(&format!("| `{}` |", code.name())), "{code:?} has no row");
+        }
+    }
+
+    #[test]
+    fn every_released_code_is_still_there() {
+        let released = "\
+            build-fails cygwin-loader no-loader loader-fails vendors-not-a-folder \
+            vendors-folder-missed variable-ignored icd-malformed icd-wrong-extension no-driver \
+            driver-unregistered driver-missing driver-wrong-processor driver-lacks-dependency \
+            driver-unloadable driver-crashes driver-hangs driver-no-device driver-skipped \
+            driver-duplicate rusticl-not-enabled kernel-build-fails kernel-wrong-result \
+            kernel-fails device-file-forbidden device-file-missing gpu-without-driver";
+        for name in released.split(' ') {
+            assert!(Code::ALL.iter().any(|code| code.name() == name), "{name} is gone");
         }
     }
 }

@@ -1,16 +1,34 @@
-//! `opencl-link doctor`: examines the machine, diagnoses, tries each fix, and reports.
+//! Says why a GPU is missing: `examine` gathers facts, `diagnose` makes hypotheses of them, `trial` tests
+//! those in child processes, `diagnose` concludes, and `report` is the result.
 
-pub(crate) mod child;
-pub(crate) mod diagnose;
-pub(crate) mod examine;
-mod finding;
-mod hardware;
-pub(crate) mod icd_file;
-mod installed;
-pub(crate) mod loader;
-mod registrations;
-#[cfg(windows)]
-mod registry;
-mod remedy;
-pub(crate) mod report;
-pub(crate) mod trial;
+pub mod child;
+mod diagnose;
+mod examine;
+pub mod facts;
+pub mod finding;
+mod fix;
+mod hypothesis;
+pub mod report;
+mod trial;
+
+use std::time::Duration;
+
+use self::report::Report;
+use crate::host::Host;
+use crate::probe::config::Config;
+
+pub struct Options {
+    /// For each step of a child process.
+    pub timeout: Duration,
+    pub require_gpu: bool,
+}
+
+pub fn run(options: &Options, progress: &dyn Fn(String)) -> Report {
+    let host = Host::command_line();
+    let build = Config::new().resolve_on(&host);
+    let machine = examine::machine(&host, &build, options.timeout, progress);
+    progress("trying fixes".to_owned());
+    let tried = trial::run(&machine, diagnose::cases(&machine), options.timeout);
+    let findings = diagnose::conclude(&machine, tried.findings, options.require_gpu);
+    Report::new(&machine, build.ok().as_ref(), &findings, tried.effort)
+}

@@ -1,196 +1,163 @@
-//! The doctor's report, for a terminal and as JSON.
+//! The doctor's result. The fields are the keys of `doctor --json`, but for those that are skipped.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::examine::{Driver, Machine};
-use super::finding::{Finding, Severity};
-use super::loader::{FILENAMES, Loader, LoaderKind};
-use super::registrations::{Standing, Vendors};
-use super::remedy::command_line;
-use crate::cli::output::{BAD, GOOD, LABEL, WARN, row};
-use crate::doctor::child::{DeviceFacts, Verdict};
+use super::diagnose::notes;
+use super::facts::driver::Driver;
+use super::facts::loader::{Loader, LoaderKind};
+use super::facts::machine::Machine;
+use super::facts::registration::{Registration, VENDORS_KEY, Vendors};
+use super::facts::run::{DeviceFacts, Ending};
+use super::facts::variables::{FILENAMES, VENDORS};
+use super::finding::{Code, Finding, Severity};
+use super::fix::command_line;
+use super::trial::Effort;
+use crate::probe::library::Library;
 use crate::probe::summary::{self, Summary};
-use crate::runtime::DeviceKind;
 use crate::text::printable;
 
-pub struct Report<'a> {
-    machine: &'a Machine,
-    findings: &'a [Finding],
-    devices: Vec<&'a DeviceFacts>,
-}
-
-impl<'a> Report<'a> {
-    pub fn new(machine: &'a Machine, findings: &'a [Finding]) -> Self {
-        Self { machine, findings, devices: machine.devices() }
-    }
-
-    fn problems(&self) -> usize {
-        self.findings.iter().filter(|finding| finding.severity == Severity::Problem).count()
-    }
-
-    pub fn is_well(&self) -> bool {
-        self.problems() == 0 && self.devices.iter().any(|device| device.passed())
-    }
-
-    fn notes(&self) -> Vec<&'static str> {
-        let mut notes = Vec::new();
-        if !self.devices.is_empty()
-            && self.devices.iter().all(|device| device.kind != DeviceKind::Gpu)
-        {
-            notes.push("OpenCL has no GPU here; kernels run on the CPU.");
-            if std::path::Path::new("/dev/dxg").exists() {
-                notes.push(
-                    "This is WSL, where NVIDIA offers no OpenCL. A Windows build reaches the GPU.",
-                );
-            }
-        }
-        notes
-    }
-
+#[derive(Serialize)]
+pub struct Report {
+    pub ok: bool,
+    version: &'static str,
+    build: Option<Summary>,
+    #[serde(skip)]
+    pub build_line: Option<String>,
+    pub loader: Option<LoaderEntry>,
+    pub other_loaders: Vec<LoaderEntry>,
     /// Where the loader looks, in its order.
-    fn search(&self) -> Vec<String> {
-        let Ok(loader) = &self.machine.loader else {
-            return Vec::new();
-        };
-        let mut places = Vec::new();
-        if let Some(list) =
-            self.machine.variables.filenames.as_ref().filter(|list| !list.is_empty())
-        {
-            let ignored = if loader.reads(FILENAMES) { "" } else { " (ignored by this loader)" };
-            places.push(format!("{FILENAMES}={}{ignored}", printable(list)));
+    pub search: Vec<String>,
+    pub layers: Vec<Named>,
+    pub drivers: Vec<DriverEntry>,
+    pub devices: Vec<DeviceFacts>,
+    pub notes: Vec<String>,
+    trials: usize,
+    pub findings: Vec<FindingEntry>,
+}
+
+#[derive(Serialize)]
+pub struct LoaderEntry {
+    pub path: String,
+    pub kind: LoaderKind,
+}
+
+#[derive(Serialize)]
+pub struct Named {
+    pub library: String,
+    pub origin: String,
+}
+
+#[derive(Serialize)]
+pub struct DriverEntry {
+    #[serde(flatten)]
+    pub named: Named,
+    path: Option<String>,
+    pub registered: bool,
+    pub devices: Vec<String>,
+    #[serde(skip)]
+    pub loads: bool,
+    #[serde(skip)]
+    pub ending: Ending,
+}
+
+#[derive(Serialize)]
+pub struct FindingEntry {
+    pub code: Code,
+    pub severity: Severity,
+    /// Printable, but for its line breaks.
+    pub message: String,
+    pub fix: String,
+    pub verified: bool,
+}
+
+impl Report {
+    pub(super) fn new(
+        machine: &Machine,
+        build: Option<&Library>,
+        findings: &[Finding],
+        effort: Effort,
+    ) -> Self {
+        let mut notes = notes::of(machine);
+        if effort.was_cut_short {
+            notes.push(
+                "The trials reached their limit. Apply the fixes and run the doctor again.".into(),
+            );
         }
-        match &self.machine.vendors {
-            Vendors::Folder { path, by: None } => places.push(printable(path)),
-            Vendors::Folder { path, by: Some(variable) } => {
-                places.push(format!("{variable}={}", printable(path)))
-            }
-            Vendors::File(_) | Vendors::Library(_) | Vendors::Useless(_) => {
-                let value = self.machine.variables.vendors.clone().unwrap_or_default();
-                places.push(format!("OCL_ICD_VENDORS={}", printable(value)));
-            }
-            Vendors::Nothing if loader.kind == LoaderKind::Other => {
-                places.push("its own drivers".to_owned())
-            }
-            Vendors::Nothing => {
-                places.push("the display adapters' registry keys".to_owned());
-                places.push(r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors".to_owned());
-            }
-        }
-        places
-    }
-
-    /// Those that are registered, or would add a device if they were.
-    fn drivers(&self) -> impl Iterator<Item = &Driver> {
-        self.machine.drivers.iter().filter(|driver| {
-            driver.first().standing <= Standing::WrongExtension
-                || driver.seen.devices.iter().any(|d| !self.machine.shows(d))
-        })
-    }
-
-    pub fn to_json(&self) -> Value {
-        let loader = |loader: &Loader| json!({ "path": loader.path.to_string_lossy(), "kind": loader.kind.to_string().to_lowercase() });
-        let driver = |driver: &Driver| {
-            json!({
-                "library": driver.first().library.to_string_lossy(),
-                "path": driver.file.as_ref().map(|file| file.to_string_lossy()),
-                "origin": driver.first().origin.to_string(),
-                "registered": driver.is_read(),
-                "devices": Vec::from_iter(driver.seen.devices.iter().map(|device| &device.name)),
-            })
+        // One that nobody registered is worth a line only if it would add a device.
+        let is_listed = |driver: &&Driver| {
+            driver.first().is_intended() || driver.alone.devices.iter().any(|d| !machine.shows(d))
         };
-        let finding = |finding: &Finding| {
-            json!({
-                "code": finding.code.name(),
-                "severity": finding.severity,
-                "message": finding.message,
-                "fix": command_line(&finding.fix),
-                "verified": finding.verified,
-            })
-        };
-        json!({
-            "ok": self.is_well(),
-            "version": env!("CARGO_PKG_VERSION"),
-            "build": self.machine.build.as_ref().ok().map(Summary::of),
-            "loader": self.machine.loader.as_ref().ok().map(loader),
-            "other_loaders": Vec::from_iter(self.machine.other_loaders.iter().map(loader)),
-            "search": self.search(),
-            "drivers": Vec::from_iter(self.drivers().map(driver)),
-            "devices": self.devices,
-            "notes": self.notes(),
-            "findings": Vec::from_iter(self.findings.iter().map(finding)),
-        })
-    }
-
-    pub fn to_text(&self) -> String {
-        let machine = self.machine;
-        let mut text = match &machine.build {
-            Ok(library) => row(LABEL, "build", &summary::line(library)),
-            Err(_) => row(BAD, "build", "would fail"),
-        };
-        text += &match &machine.loader {
-            Ok(loader) => row(LABEL, "loader", &loader.to_string()),
-            Err(_) => row(BAD, "loader", "none"),
-        };
-        text.extend(
-            machine
-                .other_loaders
-                .iter()
-                .map(|other| row(LABEL, "", &format!("also installed: {other}"))),
-        );
-        text.extend(self.search().iter().map(|place| row(LABEL, "looks in", place)));
-        text.extend(self.drivers().map(driver_row));
-        text.extend(self.devices.iter().map(|device| device_rows(device)));
-        text.extend(self.notes().iter().map(|note| row(LABEL, "note", note)));
-        text.extend(self.findings.iter().map(finding_rows));
-        text + &match (self.is_well(), self.problems()) {
-            (true, _) => format!("\n{GOOD}OpenCL works.{GOOD:#}\n"),
-            (false, 1) => format!("\n{BAD}1 problem found.{BAD:#}\n"),
-            (false, count) => format!("\n{BAD}{count} problems found.{BAD:#}\n"),
+        Self {
+            ok: !findings.iter().any(Finding::is_problem),
+            version: env!("CARGO_PKG_VERSION"),
+            build: build.map(Summary::of),
+            build_line: build.map(summary::line),
+            loader: machine.has_loader().then(|| loader_entry(&machine.loader)),
+            other_loaders: machine.other_loaders.iter().map(loader_entry).collect(),
+            search: if machine.has_loader() { search(machine) } else { Vec::new() },
+            layers: machine.layers.iter().map(named).collect(),
+            drivers: machine.drivers.iter().filter(is_listed).map(driver_entry).collect(),
+            devices: machine.devices().into_iter().cloned().collect(),
+            notes,
+            trials: effort.trials,
+            findings: findings.iter().map(|finding| finding_entry(machine, finding)).collect(),
         }
     }
 }
 
-fn driver_row(driver: &Driver) -> String {
-    let (mention, seen) = (driver.first(), &driver.seen);
-    let (style, mut state) = match seen.devices.len() {
-        _ if !seen.finished() => (BAD, seen.ending.to_string()),
-        _ if !seen.opened => (BAD, "does not load".to_owned()),
-        0 => (WARN, "no device".to_owned()),
-        1 => (LABEL, "1 device".to_owned()),
-        count => (LABEL, format!("{count} devices")),
-    };
-    if !driver.is_read() {
-        state += ", unseen by the loader";
-    }
-    row(style, "driver", &format!("{} ({}): {state}", printable(&mention.library), mention.origin))
+fn loader_entry(loader: &Loader) -> LoaderEntry {
+    LoaderEntry { path: loader.path.display().to_string(), kind: loader.kind }
 }
 
-fn device_rows(device: &DeviceFacts) -> String {
-    let title = format!(
-        "{} ({}, {}, driver {})",
-        device.name, device.kind, device.platform, device.driver_version
-    );
-    let tests = device.tests.iter().map(|test| match test.result {
-        Verdict::Passed => {
-            format!("{} {GOOD}passed{GOOD:#} in {:.0} ms", test.kernel, test.milliseconds)
+fn named(registration: &Registration) -> Named {
+    let Registration { library, origin, .. } = registration;
+    Named { library: library.display().to_string(), origin: origin.to_string() }
+}
+
+fn driver_entry(driver: &Driver) -> DriverEntry {
+    DriverEntry {
+        named: named(driver.first()),
+        path: driver.file.as_ref().map(|file| file.display().to_string()),
+        registered: driver.is_read(),
+        devices: driver.alone.devices.iter().map(|device| device.name.clone()).collect(),
+        loads: driver.alone.opened(),
+        ending: driver.alone.ending.clone(),
+    }
+}
+
+fn finding_entry(machine: &Machine, finding: &Finding) -> FindingEntry {
+    let evidence = finding.evidence.iter().map(|line| format!("  {line}"));
+    FindingEntry {
+        code: finding.code,
+        severity: finding.severity,
+        message: Vec::from_iter(finding.lines.iter().cloned().chain(evidence)).join("\n"),
+        fix: command_line(&finding.fix, &machine.files),
+        verified: finding.verified,
+    }
+}
+
+fn search(machine: &Machine) -> Vec<String> {
+    let setting =
+        |name| format!("{name}={}", printable(machine.variables.get(name).unwrap_or_default()));
+    let mut places = Vec::new();
+    if machine.variables.is_set(FILENAMES) {
+        let ignored =
+            if machine.loader.reads(FILENAMES) { "" } else { " (ignored by this loader)" };
+        places.push(setting(FILENAMES) + ignored);
+    }
+    match &machine.vendors {
+        Vendors::Folder { path, by: None } => places.push(printable(path)),
+        Vendors::Folder { by: Some(variable), .. } => places.push(setting(variable)),
+        Vendors::File(_) | Vendors::Library(_) | Vendors::Unusable(_) => {
+            places.push(setting(VENDORS))
         }
-        _ => format!("{} {BAD}failed{BAD:#}", test.kernel),
-    });
-    let tests = Vec::from_iter(tests).join(", ");
-    row(LABEL, "device", &printable(title))
-        + &row(LABEL, "", if tests.is_empty() { "no test finished" } else { &tests })
-}
-
-fn finding_rows(finding: &Finding) -> String {
-    let (style, label) = match finding.severity {
-        Severity::Problem => (BAD, "problem"),
-        Severity::Warning => (WARN, "warning"),
-    };
-    let mut text = "\n".to_owned() + &row(style, label, finding.code.name());
-    text.extend(finding.message.lines().map(|line| row(LABEL, "", &printable(line))));
-    text += &row(LABEL, "fix", &command_line(&finding.fix));
-    if finding.verified {
-        text += &row(GOOD, "verified", "tried in a child process: the device then appears");
+        Vendors::None if machine.loader.kind == LoaderKind::Other => {
+            places.push("its own drivers".to_owned())
+        }
+        Vendors::None => {
+            places.push("the display adapters' registry keys".to_owned());
+            places.push(format!(r"HKLM\{VENDORS_KEY}"));
+        }
     }
-    text
+    places
 }

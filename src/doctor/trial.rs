@@ -1,102 +1,184 @@
-//! Tries fixes in child processes, with other variables and a temporary copy of the vendors folder.
+//! Tests hypotheses in child processes, with other variables and temporary copies of the loader's folders.
 
-use std::time::Duration;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
+use super::child::pool::side_by_side;
+use super::child::scratch::Scratch;
+use super::child::supervisor::{self, Change};
+use super::examine::{as_linked, registrations};
+use super::facts::machine::Machine;
+use super::facts::registration::Vendors;
+use super::facts::run::{DeviceFacts, Ending, Run};
+use super::facts::variables::{LAYER_PATH, VENDORS};
+use super::finding::Finding;
+use super::fix::Step;
+use super::hypothesis::{Case, Check, Hypothesis, Trial};
 
-use super::examine::Machine;
-use super::finding::{Finding, Proof};
-use super::icd_file;
-use super::loader::{VENDOR_PATH, VENDORS};
-use super::registrations::{Vendors, files_in};
-use super::remedy::Step;
-use crate::doctor::child::{self, Change, DeviceFacts, Job};
+/// No experiment starts once this many trials have run, or this many time limits have passed.
+const MAX_EXPERIMENTS: usize = 100;
+const MAX_TIMEOUTS: u32 = 3;
+/// Verifying the fixes may go on to this many.
+const MAX_TRIALS: usize = 150;
+/// How many hypotheses of a case are tested at once.
+const BATCH: usize = 4;
 
-pub fn verify(machine: &Machine, findings: &mut [Finding], timeout: Duration) {
-    // While a driver takes every program down, no fix can show a device; so each trial leaves those out.
-    let fatal = machine.drivers.iter().filter(|driver| driver.seen.is_fatal());
-    let mut variables = machine.variables.clone();
-    let mut clearing = Vec::new();
-    for mention in fatal.flat_map(|driver| driver.read()) {
-        let step = Step::turn_off(mention, &variables);
-        if let Step::Set(_, rest) = &step {
-            variables.filenames = Some(rest.clone());
-        }
-        clearing.push(step);
+pub struct Tried {
+    /// At most one for each case.
+    pub findings: Vec<Finding>,
+    pub effort: Effort,
+}
+
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub trials: usize,
+    pub was_cut_short: bool,
+}
+
+pub fn run(machine: &Machine, cases: Vec<Case>, timeout: Duration) -> Tried {
+    let lab = Lab {
+        machine,
+        timeout,
+        deadline: Instant::now() + timeout * MAX_TIMEOUTS,
+        results: Mutex::default(),
+        scratch: OnceLock::new(),
+        trials: AtomicUsize::new(0),
+        folders: AtomicUsize::new(0),
+        was_cut_short: AtomicBool::new(false),
+    };
+    let findings = side_by_side(&cases, |case| lab.decide(case)).into_iter().flatten().collect();
+    let (trials, was_cut_short) = (lab.trials.load(Relaxed), lab.was_cut_short.load(Relaxed));
+    Tried { findings, effort: Effort { trials, was_cut_short } }
+}
+
+struct Lab<'a> {
+    machine: &'a Machine,
+    timeout: Duration,
+    deadline: Instant,
+    /// Hypotheses share trials, and each runs once. `None` is one that cannot be run.
+    results: Mutex<HashMap<Trial, Arc<OnceLock<Option<Run>>>>>,
+    scratch: OnceLock<Option<Scratch>>,
+    trials: AtomicUsize,
+    folders: AtomicUsize,
+    was_cut_short: AtomicBool,
+}
+
+impl Lab<'_> {
+    fn decide(&self, case: &Case) -> Option<Finding> {
+        case.chunks(BATCH).find_map(|batch| {
+            let results = side_by_side(batch, |hypothesis| self.experiment(hypothesis));
+            let mut tested = batch.iter().zip(results);
+            tested.find_map(|(hypothesis, appeared)| self.prove(hypothesis, appeared?))
+        })
     }
 
-    let verdicts = child::side_by_side(findings, |finding| {
-        let steps = [finding.fix.clone(), clearing.clone()].concat();
-        let shown = || devices_after(machine, &steps, timeout).unwrap_or_default();
-        let count = |devices: &[DeviceFacts], like: &DeviceFacts| {
-            devices.iter().filter(|d| d.is(like)).count()
+    /// The devices that appeared, if the hypothesis holds.
+    fn experiment(&self, hypothesis: &Hypothesis) -> Option<Vec<DeviceFacts>> {
+        let mut appeared = Vec::new();
+        for Check { trial, goal } in &hypothesis.experiments {
+            let limit = if Instant::now() < self.deadline { MAX_EXPERIMENTS } else { 0 };
+            let run = self.result(trial, limit).filter(|run| goal.is_met(self.machine, run))?;
+            appeared.extend(run.devices);
+        }
+        Some(appeared)
+    }
+
+    /// `None` if the fix would cost programs a device that they have now.
+    fn prove(&self, hypothesis: &Hypothesis, appeared: Vec<DeviceFacts>) -> Option<Finding> {
+        let mut finding = Finding { appeared, ..hypothesis.finding.clone() };
+        if let Some(Check { trial, goal }) = &hypothesis.proof
+            && let Some(run) = self.result(trial, MAX_TRIALS)
+        {
+            let now = &self.machine.through_loader;
+            let loses = |device| run.is_fatal() || !run.has(device);
+            if !now.is_fatal() && now.devices.iter().any(loses) {
+                // What the facts alone show is reported all the same.
+                return hypothesis.experiments.is_empty().then_some(finding);
+            }
+            finding.verified = goal.is_met(self.machine, &run) && !run.devices.is_empty();
+        }
+        Some(finding)
+    }
+
+    fn result(&self, trial: &Trial, limit: usize) -> Option<Run> {
+        let result = Arc::clone(self.results.lock().ok()?.entry(trial.clone()).or_default());
+        if result.get().is_none() && self.trials.load(Relaxed) >= limit {
+            self.was_cut_short.store(true, Relaxed);
+            return None;
+        }
+        let run = || {
+            let changes = self.changes(trial)?;
+            self.trials.fetch_add(1, Relaxed);
+            let run = supervisor::run(&trial.job, &changes, self.timeout);
+            (!matches!(run.ending, Ending::NotStarted(_))).then_some(run)
         };
-        match &finding.proof {
-            Proof::None => false,
-            Proof::NewDevice => shown().iter().any(|device| !machine.shows(device)),
-            Proof::Devices(wanted) => {
-                let shown = shown();
-                !wanted.is_empty()
-                    && wanted.iter().all(|device| count(&shown, device) == count(wanted, device))
+        result.get_or_init(run).clone()
+    }
+
+    /// The variables that stand for the steps; `None` if some step cannot be tried.
+    fn changes(&self, trial: &Trial) -> Option<Vec<Change>> {
+        let (machine, steps) = (self.machine, &trial.steps);
+        let (mut changes, mut variables) = (Vec::new(), machine.variables.clone());
+        for step in steps {
+            let (name, value) = match step {
+                Step::Set(name, value) => (name.to_string(), Some(value.clone())),
+                Step::SetToNewFolder(name) => (name.to_string(), Some(self.new_folder()?.into())),
+                Step::Unset(name) => (name.clone(), None),
+                Step::Write { .. } | Step::SetAside(_) => continue,
+                Step::Registry { .. } | Step::Run(_) | Step::Advise(_) => return None,
+            };
+            match &value {
+                Some(value) => variables.0.insert(name.clone(), value.clone()),
+                None => variables.0.remove(&name),
+            };
+            changes.push((name, value));
+        }
+
+        let vendors = match registrations::vendors(&variables, &machine.loader) {
+            Vendors::Folder { path, .. } | Vendors::File(path) => Some(path),
+            _ => None,
+        };
+        for (variable, path) in [(VENDORS, vendors), (LAYER_PATH, machine.layers_folder.clone())] {
+            let Some(path) = path else { continue };
+            let inside = Vec::from_iter(steps.iter().filter(|step| touches(step, &path)));
+            if !inside.is_empty() {
+                let copy =
+                    self.changed_copy(&path, &inside).filter(|_| machine.loader.reads(variable))?;
+                changes.push((variable.to_owned(), Some(machine.loader.spell(&copy))));
             }
         }
-    });
-    for (finding, verified) in findings.iter_mut().zip(verdicts) {
-        finding.verified = verified;
+        changes.extend(as_linked(machine, &variables, &trial.job));
+        Some(changes)
+    }
+
+    fn new_folder(&self) -> Option<PathBuf> {
+        let scratch = self.scratch.get_or_init(Scratch::new).as_ref()?;
+        let folder = scratch.path.join(self.folders.fetch_add(1, Relaxed).to_string());
+        std::fs::create_dir(&folder).ok().map(|()| folder)
+    }
+
+    /// A folder with the files that the loader reads at `path`, as they would be after the steps.
+    fn changed_copy(&self, path: &Path, steps: &[&Step]) -> Option<PathBuf> {
+        let copy = self.new_folder()?;
+        let place = |file: &Path| file.file_name().map(|name| copy.join(name));
+        for (file, contents) in registrations::readable(path) {
+            if !steps.contains(&&Step::SetAside(file.clone())) {
+                std::fs::write(place(&file)?, contents).ok()?;
+            }
+        }
+        for step in steps {
+            if let Step::Write { file, line } = step {
+                std::fs::write(place(file)?, [line.as_encoded_bytes(), b"\n"].concat()).ok()?;
+            }
+        }
+        Some(copy)
     }
 }
 
-/// `None` if a step cannot be tried, or the program would not survive.
-fn devices_after(machine: &Machine, steps: &[Step], timeout: Duration) -> Option<Vec<DeviceFacts>> {
-    let mut changes: Vec<Change> = Vec::new();
-    let mut variables = machine.variables.clone();
-    for step in steps {
-        let change = match step {
-            Step::Set(name, value) => (*name, Some(value.clone())),
-            Step::Unset(name) => (*name, None),
-            Step::Write { .. } | Step::SetAside(_) => continue,
-            Step::Registry { .. } | Step::Run(_) | Step::Advise(_) => return None,
-        };
-        match change.0 {
-            VENDORS => variables.vendors = change.1.clone(),
-            VENDOR_PATH => variables.vendor_path = change.1.clone(),
-            _ => {}
-        }
-        changes.push(change);
-    }
-
-    let mut copy = None;
-    if steps.iter().any(|step| matches!(step, Step::Write { .. } | Step::SetAside(_))) {
-        let loader = machine.loader.as_ref().ok().filter(|loader| loader.reads(VENDORS))?;
-        let folder = copy.insert(changed_copy(&variables.vendors(loader), steps)?);
-        changes.push((VENDORS, Some(loader.spell(folder.path()))));
-    }
-    let seen = child::run(&Job::Loader { test: false }, &changes, timeout);
-    seen.finished().then_some(seen.devices)
-}
-
-/// The files that the loader reads, as they would be after the steps.
-fn changed_copy(vendors: &Vendors, steps: &[Step]) -> Option<TempDir> {
-    let files = match vendors {
-        Vendors::Folder { path, .. } => files_in(path),
-        Vendors::File(file) => vec![file.clone()],
-        _ => return None,
-    };
-    let copy = tempfile::Builder::new().prefix("opencl-link-").tempdir().ok()?;
-    let put = |file: &std::path::Path, bytes: &[u8]| {
-        std::fs::write(copy.path().join(file.file_name()?), bytes).ok()
-    };
-    for file in files.iter().filter(|file| !steps.contains(&Step::SetAside(file.to_path_buf()))) {
-        if let Some(Ok(bytes)) = icd_file::contents(file) {
-            put(file, &bytes)?;
-        }
-    }
-    for step in steps {
-        if let Step::Write { file, line } = step
-            && (file.parent() == vendors.folder() || files.contains(file))
-        {
-            put(file, &[line.as_encoded_bytes(), b"\n"].concat())?;
-        }
-    }
-    Some(copy)
+/// Whether the step changes that file, or one in that folder.
+fn touches(step: &Step, path: &Path) -> bool {
+    matches!(step, Step::Write { file, .. } | Step::SetAside(file) if file == path || file.parent() == Some(path))
 }

@@ -3,9 +3,12 @@
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Duration;
 
 use serde_json::Value;
 use testkit::{Run, Scratch, command};
+
+use crate::diagnosis::{Diagnosis, verified_fix};
 
 pub struct Clinic {
     pub files: Scratch,
@@ -13,7 +16,13 @@ pub struct Clinic {
     variables: Vec<(&'static str, OsString)>,
 }
 
-pub struct Diagnosis(pub Value);
+pub const GPU: &str = "Test GPU";
+pub const POCL: &str = "Portable Computing Language";
+
+/// Whether the condition comes true within a minute.
+pub fn eventually(condition: impl Fn() -> bool) -> bool {
+    (0..3000).any(|_| condition() || (std::thread::sleep(Duration::from_millis(20)), false).1)
+}
 
 impl Clinic {
     pub fn ocl_icd() -> Self {
@@ -71,57 +80,32 @@ impl Clinic {
         shell
     }
 
+    /// `doctor --json`, started by a program such as `env` that changes its process.
+    pub fn under(&self, starter: &[&str], options: &str) -> Command {
+        let mut doctor = command(starter[0]);
+        doctor.args(&starter[1..]).args([env!("CARGO_BIN_EXE_opencl-link"), "doctor", "--json"]);
+        doctor.args(options.split_whitespace()).envs(self.variables.clone());
+        doctor.current_dir(self.files.path());
+        doctor
+    }
+
     pub fn doctor(&self) -> Diagnosis {
         self.doctor_after("", "")
     }
 
     pub fn doctor_after(&self, pasted: &str, options: &str) -> Diagnosis {
-        let ran = self.after(pasted, &format!("doctor --json {options}")).run();
-        let report = ran.json();
-        ran.exits(i32::from(report["ok"] != true));
-        Diagnosis(report)
+        Diagnosis::of(self.after(pasted, &format!("doctor --json {options}")).run())
+    }
+
+    /// The ids of the doctor's children that have opened one of these drivers alone, a line each.
+    pub fn children(&self) -> String {
+        let pattern = format!("__child.*{}", self.files.path().display());
+        command("pgrep").args(["-f", "--", &pattern]).run().stdout
     }
 
     /// Pastes the fixes of a finding into a shell, and expects a healthy machine with that device.
     #[track_caller]
     pub fn assert_mended_by(&self, finding: &Value, device: &str) {
-        assert_eq!(finding["verified"], true, "{finding:#}");
-        let mended = self.doctor_after(finding["fix"].as_str().unwrap(), "");
-        assert!(mended.0["ok"] == true && mended.has_device(device), "{finding:#}\n{:#}", mended.0);
-    }
-}
-
-impl Diagnosis {
-    /// The finding with that code whose message has these parts.
-    #[track_caller]
-    pub fn finding(&self, code: &str, parts: &[&str]) -> &Value {
-        let fits = |finding: &&Value| {
-            finding["code"] == code
-                && parts.iter().all(|part| finding["message"].as_str().unwrap().contains(part))
-        };
-        self.0["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(fits)
-            .unwrap_or_else(|| panic!("no {code} with {parts:?} in {:#}", self.0))
-    }
-
-    pub fn problems(&self) -> Vec<&str> {
-        let findings = self.0["findings"].as_array().unwrap().iter();
-        findings
-            .filter(|finding| finding["severity"] == "problem")
-            .map(|finding| finding["code"].as_str().unwrap())
-            .collect()
-    }
-
-    /// Whether a device whose name or platform has this part passed both kernels.
-    pub fn has_device(&self, part: &str) -> bool {
-        self.0["devices"].as_array().unwrap().iter().any(|device| {
-            let named = format!("{} {}", device["name"], device["platform"]).contains(part);
-            named
-                && device["tests"][0]["result"] == "passed"
-                && device["tests"][1]["result"] == "passed"
-        })
+        self.doctor_after(verified_fix(finding), "").assert_healthy_with(device);
     }
 }

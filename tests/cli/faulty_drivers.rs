@@ -1,13 +1,9 @@
 //! Drivers that are registered but broken. PoCL stands beside each, and must still be tested.
 
-use std::time::Duration;
-
 use testkit::forge::Elf;
 use testkit::{Run, assert_has, command};
 
-use crate::clinic::Clinic;
-
-const POCL: &str = "Portable Computing Language";
+use crate::clinic::{Clinic, POCL, eventually};
 
 fn beside_pocl() -> [Clinic; 2] {
     Clinic::both().map(Clinic::with_pocl)
@@ -26,6 +22,7 @@ fn a_machine_with_only_a_cpu_is_healthy_and_is_told_so_on_one_screen() {
             seen.0
         );
         assert_eq!(seen.0["loader"]["kind"], if clinic.is_khronos { "khronos" } else { "ocl-icd" });
+        assert_eq!(seen.0["trials"], 0);
         let text = clinic.after("", "doctor").ok();
         assert_has(
             &text,
@@ -35,6 +32,8 @@ fn a_machine_with_only_a_cpu_is_healthy_and_is_told_so_on_one_screen() {
                 "looks in OCL_ICD_VENDORS=",
                 "pocl.icd",
                 "image rotate passed in",
+                "(compiling ",
+                ", the kernel ",
                 "no GPU",
                 "OpenCL works.",
             ],
@@ -63,15 +62,6 @@ fn a_driver_that_crashes_is_named_and_can_be_turned_off() {
     }
 }
 
-fn processes_naming(clinic: &Clinic) -> String {
-    let pattern = format!("__child.*{}", clinic.files.path().display());
-    command("pgrep").args(["-f", "--", &pattern]).run().stdout
-}
-
-fn eventually(condition: impl Fn() -> bool) -> bool {
-    (0..500).any(|_| condition() || (std::thread::sleep(Duration::from_millis(20)), false).1)
-}
-
 #[test]
 #[ignore = "needs a driver: run `cargo xtask test`"]
 fn a_driver_that_hangs_is_named_beside_one_that_crashes_and_leaves_no_process() {
@@ -81,7 +71,7 @@ fn a_driver_that_hangs_is_named_beside_one_that_crashes_and_leaves_no_process() 
         let icd = clinic.register("hanging", &["-DHANG"]);
         let seen = clinic.doctor_after("", "--timeout 3");
         assert!(seen.has_device("Test GPU"));
-        assert!(eventually(|| processes_naming(&clinic).is_empty()));
+        assert!(eventually(|| clinic.children().is_empty()));
         let findings =
             [seen.finding("driver-hangs", &[&icd, "3 s"]), seen.finding("driver-crashes", &[])];
         clinic.after(findings[0]["fix"].as_str().unwrap(), "--version").ok();
@@ -96,10 +86,10 @@ fn a_doctor_that_is_killed_leaves_no_process() {
     let clinic = Clinic::ocl_icd();
     clinic.register("hanging", &["-DHANG"]);
     let mut doctor = clinic.after("", "doctor --timeout 600").spawn().unwrap();
-    let started = eventually(|| processes_naming(&clinic).lines().count() == 2);
+    let started = eventually(|| clinic.children().lines().count() == 2);
     doctor.kill().unwrap();
     doctor.wait().unwrap();
-    assert!(started && eventually(|| processes_naming(&clinic).is_empty()));
+    assert!(started && eventually(|| clinic.children().is_empty()));
 }
 
 #[test]
@@ -123,24 +113,24 @@ fn each_fault_of_a_driver_has_its_own_finding() {
             "warning"
         );
         seen.finding("kernel-wrong-result", &["wrong.icd", "Wrong GPU", "element 10006"]);
-        seen.finding("driver-crashes", &["aborting.icd", "vector add", "SIGABRT"]);
+        seen.finding(
+            "driver-crashes",
+            &["aborting.icd", "vector add", "SIGABRT", r"page fault \u{1b}[2J"],
+        );
         seen.finding("kernel-build-fails", &["unbuilt.icd", "gfx900.bc"]);
         seen.finding("driver-wrong-processor", &["foreign.icd", "is for powerpc64"]);
-        seen.finding("driver-unloadable", &["maths.icd", "no OpenCL driver"]);
+        seen.finding("driver-unloadable", &["maths.icd", "not an OpenCL driver"]);
         assert_eq!(
             seen.finding("driver-missing", &["gone.icd", "does not exist"])["verified"],
             false
         );
         assert_eq!(seen.problems().len(), 6);
 
-        let fixes = Vec::from_iter(
-            seen.0["findings"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|finding| finding["fix"].as_str().unwrap()),
-        );
-        assert_eq!(clinic.doctor_after(&fixes.join("\n"), "").0["findings"], serde_json::json!([]));
+        // Only the library that is gone is turned off: none of the others harms PoCL.
+        let fixes = Vec::from_iter(seen.findings().iter().map(|f| f["fix"].as_str().unwrap()));
+        assert_eq!(clinic.doctor_after(&fixes.join("\n"), "").problems().len(), 5);
+        let vendors = command("ls").arg(files.at("vendors")).ok();
+        assert!(vendors.contains("gone.icd.off") && vendors.matches(".off").count() == 1);
     }
 }
 

@@ -2,10 +2,7 @@
 
 use testkit::{Run, Scratch, assert_has, command};
 
-use crate::clinic::Clinic;
-
-const GPU: &str = "Test GPU";
-const POCL: &str = "Portable Computing Language";
+use crate::clinic::{Clinic, GPU, POCL};
 
 #[test]
 #[ignore = "needs a driver: run `cargo xtask test`"]
@@ -184,6 +181,8 @@ fn ocl_icd_ignores_the_list_of_libraries_and_khronos_loader_the_vendor_path() {
             clinic.set(heeded, format!("libpocl.so.2:{}", driver.display()));
             let seen = clinic.doctor();
             assert!(seen.has_device(GPU) && seen.0["findings"] == serde_json::json!([]));
+            assert_has(&seen.0["notes"], &["Only OCL_ICD_FILENAMES names", "gpu.so", "ocl-icd"]);
+            assert!(!seen.0["notes"].to_string().contains("libpocl"));
             clinic.unset(heeded);
         }
         clinic.set(ignored, if clinic.is_khronos { clinic.files.at("other") } else { driver });

@@ -2,9 +2,13 @@
 #![cfg(target_os = "linux")]
 
 mod clinic;
+mod diagnosis;
 mod exec;
+mod experiments;
 mod faulty_drivers;
+mod hard_conditions;
 mod hidden_drivers;
+mod odd_devices;
 mod probe;
 mod sdk;
 mod terminal;

@@ -36,9 +36,10 @@ fn a_closed_pipe_is_no_panic() {
 fn devices_gives_a_table_and_json() {
     let clinic = Clinic::khronos();
     clinic.register("gpu", &[]);
-    let table = "  #  TYPE  NAME      OPENCL  DRIVER  MEMORY   IMAGES\n\
-                 Test platform (OpenCL 1.2 test)\n  \
-                 0  GPU   Test GPU  1.2     7.7     1.0 GiB  no\n";
+    clinic.register("empty", &["-DNO_DEVICE", "-DPLATFORM=\"Empty\""]);
+    let table = "#  TYPE  NAME       PLATFORM       OPENCL  DRIVER  MEMORY   IMAGES\n\
+                 0  GPU   Test GPU   Test platform  1.2     7.7     1.0 GiB  no\n\
+                 -  -     no device  Empty          1.2\n";
     assert_eq!(clinic.after("", "devices").ok(), table);
     let device = &clinic.after("", "devices --json").run().json()["devices"][0];
     assert!(

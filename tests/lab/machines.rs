@@ -11,7 +11,6 @@ const PRELUDE: &str = r#"set -e
     cd "$0"; mkdir -p layers; mount -t tmpfs tmpfs layers
     change() { l=$(mktemp -d "$PWD/layers/XXXXXX"); mkdir $l/u $l/w; mount -t overlay overlay -o lowerdir=$1,upperdir=$l/u,workdir=$l/w $1; }
     no_loader() { change /usr/lib/x86_64-linux-gnu; rm /usr/lib/x86_64-linux-gnu/libOpenCL.*; }
-    new_dev() { mount -t tmpfs tmpfs /dev; mknod -m 666 /dev/null c 1 3; mknod -m 666 /dev/urandom c 1 9; }
     nobody() { env HOME=/nonexistent POCL_CACHE_DIR=$PWD/layers/pocl setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; }
 "#;
 
@@ -27,28 +26,13 @@ pub fn on_changed_machine(scratch: &Scratch, script: &str) -> Ran {
 }
 
 #[test]
-fn on_a_machine_without_opencl_programs_start_and_the_doctor_names_the_package() {
+fn on_a_machine_without_opencl_programs_start() {
     let scratch = Scratch::default();
     scratch.copy("program", Fixture::new("extern-add").mode("runtime").build().path());
     let started = on_changed_machine(&scratch, "no_loader; OPENCL_LINK_DEBUG=1 ./program").exits(3);
     assert_has(
         started.stdout + &started.stderr,
         &["status -1001, 0 platforms", "libOpenCL.so.1: ", "libOpenCL.so: "],
-    );
-
-    let report =
-        on_changed_machine(&scratch, "no_loader; ./opencl-link doctor --json").exits(1).json();
-    assert!(
-        report["build"]["kind"] == "stand-in"
-            && report["findings"][0]["fix"] == "sudo apt install ocl-icd-libopencl1"
-    );
-    let no_driver = "change /etc/OpenCL; change /usr/lib/x86_64-linux-gnu; rm /etc/OpenCL/vendors/* /usr/lib/x86_64-linux-gnu/libpocl*";
-    let report = on_changed_machine(&scratch, &format!("{no_driver}; ./opencl-link doctor --json"))
-        .exits(1)
-        .json();
-    assert!(
-        report["findings"][0]["code"] == "no-driver"
-            && report["findings"][0]["fix"] == "sudo apt install pocl-opencl-icd"
     );
 }
 
@@ -99,33 +83,5 @@ fn a_file_that_the_user_may_not_read_loses_with_that_reason() {
     assert_has(
         on_changed_machine(&scratch, script).exits(1).stderr,
         &["libOpenCL.so cannot be read: Permission denied"],
-    );
-}
-
-#[test]
-fn device_files_that_are_forbidden_or_missing_and_a_gpu_without_a_driver_are_found() {
-    let scratch = Scratch::default();
-    let first_finding = |change: &str| {
-        let report = on_changed_machine(
-            &scratch,
-            &format!("new_dev; {change}; nobody ./opencl-link doctor --json"),
-        )
-        .exits(1)
-        .json();
-        assert_eq!(report["devices"][0]["tests"][0]["result"], "passed", "{report:#}");
-        report["findings"][0].to_string()
-    };
-    let forbidden =
-        first_finding("mkdir /dev/dri; install -m 660 -g video /dev/null /dev/dri/renderD128");
-    assert_has(
-        forbidden,
-        &["device-file-forbidden", "/dev/dri/renderD128", "sudo usermod -aG video"],
-    );
-    let missing = first_finding("install -m 666 /dev/null /dev/nvidiactl");
-    assert_has(missing, &["device-file-missing", "/dev/nvidia-uvm", "nvidia-modprobe"]);
-    let pci = "mount -t tmpfs tmpfs /sys/bus; d=/sys/bus/pci/devices/0000:03:00.0; mkdir -p $d; echo 0x030000 >$d/class; echo 0x1002 >$d/vendor";
-    assert_has(
-        first_finding(pci),
-        &["gpu-without-driver", "AMD GPU", "0000:03:00.0", "mesa-opencl-icd"],
     );
 }

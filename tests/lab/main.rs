@@ -3,14 +3,16 @@
 
 mod apple_and_arm;
 mod broken_machines;
+#[path = "../cli/diagnosis.rs"]
+mod diagnosis;
 mod linkers;
 mod loaders;
-#[allow(dead_code)]
 mod machine;
 mod machines;
 mod projects;
 mod toolchains;
 mod windows;
+mod windows_doctor;
 mod windows_host;
 
 use std::path::PathBuf;

@@ -12,11 +12,11 @@ pub fn khronos_dll() -> PathBuf {
 }
 
 /// Wine shows this machine's files as the drive Z.
-fn on_windows(path: &Path) -> String {
+pub fn on_windows(path: &Path) -> String {
     format!("Z:{}", path.display()).replace('/', "\\")
 }
 
-fn built_for(
+pub fn built_for(
     target: &str,
     what: &[&str],
     file: &str,
@@ -88,47 +88,6 @@ fn the_windows_command_finds_the_system_dll_and_reads_lists_as_windows_writes_th
         format!("/LIBPATH:Z:{} OpenCL.lib\n", nvidia_windows_sdk().join("lib/Win32").display())
     );
     assert_has(opencl_link().arg("doctor").ok(), &["image rotate passed", "OpenCL works."]);
-}
-
-#[test]
-fn the_windows_doctor_finds_a_stale_registry_entry_and_a_driver_that_crashes() {
-    const KEY: &str = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors";
-    let scratch = Scratch::default();
-    let opencl_link = built_for(MINGW, &[], "opencl-link.exe", &scratch);
-    scratch.copy("OpenCL.dll", khronos_dll());
-    command("wine").args(["reg", "delete", KEY, "/f", "/reg:64"]).run();
-    let drivers = [scratch.driver("good.dll", &[]), scratch.driver("crashing.dll", &["-DCRASH"])]
-        .map(|dll| on_windows(&dll));
-    for name in [r"C:\Program Files\Old SDK\gone.dll", &drivers[0], &drivers[1]] {
-        command("wine")
-            .args(["reg", "add", KEY, "/v", name, "/t", "REG_DWORD", "/d", "0", "/f", "/reg:64"])
-            .ok();
-    }
-    let doctor = || {
-        opencl_link().args(["doctor", "--json"]).env("WINEDLLOVERRIDES", "opencl=n").run().json()
-    };
-
-    let report = doctor();
-    let findings = report["findings"].as_array().unwrap();
-    assert_eq!(
-        Vec::from_iter(findings.iter().map(|finding| &finding["code"])),
-        ["driver-missing", "driver-crashes"],
-        "{report:#}"
-    );
-    assert_has(findings[0]["message"].as_str().unwrap(), &[KEY, r"Old SDK\gone.dll", "stale"]);
-    assert!(
-        report["loader"]["kind"] == "khronos"
-            && report["devices"][0]["tests"][1]["result"] == "passed"
-    );
-
-    let fixes: String = findings
-        .iter()
-        .map(|finding| format!("{}\r\n", finding["fix"].as_str().unwrap()))
-        .collect();
-    command("wine").args(["cmd", "/c", &on_windows(&scratch.file("fix.bat", fixes))]).ok();
-    let mended = doctor();
-    command("wine").args(["reg", "delete", KEY, "/f", "/reg:64"]).ok();
-    assert_eq!(mended["ok"], true, "{mended:#}");
 }
 
 #[test]

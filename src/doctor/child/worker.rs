@@ -1,70 +1,99 @@
 //! The child's side: opens a loader or a driver, lists its devices and tests them.
 
 use std::ffi::OsStr;
-use std::time::Instant;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use super::protocol::{DeviceFacts, Event, Job, Kernel, PlatformFacts, Test, Verdict};
-use super::system;
+use super::protocol::{Event, Job};
+use super::{scratch, system};
+use crate::api::constants::items::CL_DEVICE_VENDOR_ID;
+use crate::doctor::facts::run::{
+    DeviceFacts, FailedQuery, Kernel, LoadError, PlatformFacts, Test, Verdict,
+};
 use crate::runtime::driver::Driver;
-use crate::runtime::{Device, OpenCl};
+use crate::runtime::{self, Device, OpenCl};
 use crate::smoke::{self, Picture};
 
-const CL_DEVICE_VENDOR_ID: u32 = 0x1001;
+const MAX_ERROR_CHARS: usize = 4000;
 
 pub fn serve(job: &Job) {
-    system::become_child();
-    let served = match job {
-        Job::Identify => OpenCl::system_loader()
-            .map(|opencl| say_opened(opencl.path()))
-            .map_err(|error| error.to_string()),
-        Job::Loader { test } => through_loader(*test),
-        Job::Driver { test, library } => without_loader(library, *test),
+    if *job == Job::Scratch {
+        return scratch::own_until_parent_ends();
+    }
+    if let Err(error) = system::become_child() {
+        return Event::CannotStart(format!("no thread would start ({error})")).send();
+    }
+    Event::Started.send();
+    let (opencl, test) = match job {
+        Job::Loader { test } => (loader(OpenCl::system_loader()), *test),
+        Job::Program { test } => (loader(OpenCl::load()), *test),
+        Job::Driver { test, library } => (driver(library), *test),
+        Job::Identify | Job::Scratch => (loader(OpenCl::system_loader()).and(None), false),
     };
-    if let Err(error) = served {
-        Event::Error(error).send();
-    }
-    Event::Done.send();
-}
-
-fn say_opened(path: &std::path::Path) {
-    Event::Opened(Some(path.to_string_lossy().into_owned())).send();
-}
-
-fn through_loader(test: bool) -> Result<(), String> {
-    let opencl = OpenCl::system_loader().map_err(|error| error.to_string())?;
-    say_opened(opencl.path());
-    examine(opencl, test)
-}
-
-fn without_loader(library: &OsStr, test: bool) -> Result<(), String> {
-    let driver = Driver::open(library)?;
-    say_opened(driver.path());
-    match driver.start()? {
-        Some(opencl) => examine(opencl, test),
-        None => Ok(()),
-    }
-}
-
-fn examine(opencl: &'static OpenCl, test: bool) -> Result<(), String> {
-    let mut devices = Vec::new();
-    for (index, platform) in opencl.platforms().unwrap_or_default().iter().enumerate() {
-        let (name, version) = (platform.name().to_owned(), platform.version().to_owned());
-        Event::Platform(PlatformFacts { name, version }).send();
-        for device in platform.devices().unwrap_or_default() {
-            Event::Device(facts(index, &device)).send();
-            devices.push(device);
-        }
-    }
-    if devices.is_empty() {
-        opencl.devices().map_err(|error| error.to_string())?;
-    }
+    let devices = opencl.map(list).unwrap_or_default();
     for (index, device) in devices.iter().enumerate().filter(|_| test) {
         for kernel in Kernel::ALL {
             Event::Testing(index, kernel).send();
             Event::Tested(index, run(kernel, device)).send();
         }
     }
-    Ok(())
+    Event::Done.send();
+}
+
+fn loader(loaded: Result<&'static OpenCl, runtime::Error>) -> Option<&'static OpenCl> {
+    match &loaded {
+        Ok(opencl) => say_opened(opencl.path()),
+        Err(error) => {
+            if let runtime::Error::NoLoader { attempts, .. } = error {
+                attempts.iter().for_each(|tried| say_not_opened(tried.name(), tried.reason()));
+            }
+            Event::Error(error.to_string()).send();
+        }
+    }
+    loaded.ok()
+}
+
+fn driver(library: &OsStr) -> Option<&'static OpenCl> {
+    let started = Driver::open(library).and_then(|driver| {
+        say_opened(driver.path());
+        driver.start()
+    });
+    started.inspect_err(|reason| say_not_opened(library, reason)).ok()?
+}
+
+fn say_opened(file: &Path) {
+    Event::Opened(file.display().to_string()).send();
+}
+
+fn say_not_opened(name: &OsStr, reason: &str) {
+    Event::NotOpened(LoadError { name: name.display().to_string(), reason: reason.into() }).send();
+}
+
+/// A query that fails costs only its own device or platform.
+fn list(opencl: &'static OpenCl) -> Vec<Device> {
+    let mut devices = Vec::new();
+    for (platform_index, platform) in opencl.platforms().unwrap_or_default().iter().enumerate() {
+        let (name, version) = (platform.name().to_owned(), platform.version().to_owned());
+        Event::Platform(PlatformFacts { name, version }).send();
+        for device in platform.each_device().unwrap_or_else(|error| vec![Err(error)]) {
+            match device {
+                Ok(device) => {
+                    Event::Device(facts(platform_index, &device)).send();
+                    devices.push(device);
+                }
+                Err(error) => {
+                    let (platform, error) = (platform.name().to_owned(), error.to_string());
+                    Event::QueryFailed(FailedQuery { platform, platform_index, error }).send();
+                }
+            }
+        }
+    }
+    if devices.is_empty()
+        && let Err(error) = opencl.devices()
+    {
+        Event::Error(error.to_string()).send();
+    }
+    devices
 }
 
 fn facts(platform_index: usize, device: &Device) -> DeviceFacts {
@@ -86,19 +115,26 @@ fn facts(platform_index: usize, device: &Device) -> DeviceFacts {
 fn run(kernel: Kernel, device: &Device) -> Test {
     let start = Instant::now();
     let outcome = match kernel {
-        Kernel::VectorAdd => smoke::vector_add(device, 10_007).map(drop),
+        Kernel::VectorAdd => smoke::vector_add(device, 10_007),
         Kernel::ImageRotate => Picture::test_pattern(67, 45)
-            .and_then(|picture| smoke::image_rotate(device, &picture, 30.0).map(drop)),
+            .and_then(|picture| smoke::image_rotate(device, &picture, 30.0))
+            .map(|(_, report)| report),
     };
+    let milliseconds = |time: Duration| time.as_micros() as f64 / 1e3;
+    let report = outcome.as_ref().ok();
     Test {
         kernel,
         result: match outcome {
-            Ok(()) => Verdict::Passed,
+            Ok(_) => Verdict::Passed,
+            Err(smoke::Error::NoCompiler { .. }) => Verdict::Skipped,
             Err(smoke::Error::WrongResult { .. }) => Verdict::WrongResult,
             Err(smoke::Error::Build { .. }) => Verdict::BuildFailed,
             Err(_) => Verdict::Failed,
         },
-        milliseconds: start.elapsed().as_micros() as f64 / 1e3,
-        error: outcome.err().map(|error| error.to_string().chars().take(4000).collect()),
+        milliseconds: milliseconds(start.elapsed()),
+        compile_milliseconds: report.map(|report| milliseconds(report.compile_time())),
+        kernel_milliseconds: report.map(|report| milliseconds(report.kernel_time())),
+        warning: report.and_then(|report| report.warning()).map(|warning| warning.to_string()),
+        error: outcome.err().map(|error| error.to_string().chars().take(MAX_ERROR_CHARS).collect()),
     }
 }

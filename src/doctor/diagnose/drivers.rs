@@ -1,232 +1,193 @@
-//! Registered drivers that do not load, take the process down, or show nothing.
+//! Drivers that do not load, end the process, or have no device.
 
 use std::path::Path;
 
-use crate::doctor::child::Ending;
-use crate::doctor::examine::{Driver, Machine};
-use crate::doctor::finding::{Code, Finding, Proof};
-use crate::doctor::hardware;
-use crate::doctor::installed::Disk;
-use crate::doctor::loader::LoaderKind;
-use crate::doctor::registrations::{Origin, Standing};
-use crate::doctor::remedy::Step;
-use crate::host::Host;
-use crate::inspect::compatible;
-use crate::inspect::reason::Reason;
-use crate::text::printable;
+use super::changes::Change;
+use super::experiments::Experiments;
+use super::remedies::{about, code_for, listing, names, turn_off};
+use crate::doctor::facts::driver::{Driver, FileFault};
+use crate::doctor::facts::known::DriverKind;
+use crate::doctor::facts::machine::Machine;
+use crate::doctor::facts::registration::Origin;
+use crate::doctor::finding::{Code, Finding};
+use crate::doctor::fix::Step;
+use crate::doctor::hypothesis::{Case, Goal, Hypothesis};
 
-pub fn findings(host: &Host, machine: &Machine) -> Vec<Finding> {
-    let Some(target) = &host.machine else {
-        return Vec::new();
+const RUSTICL_ENABLE: &str = "RUSTICL_ENABLE";
+
+/// Kernel modules, and what Rusticl calls its driver for each.
+const RUSTICL_DRIVERS: [(&[&str], &str); 7] = [
+    (&["amdgpu", "radeon"], "radeonsi"),
+    (&["i915", "xe"], "iris"),
+    (&["nouveau"], "nouveau"),
+    (&["panfrost", "panthor"], "panfrost"),
+    (&["msm", "msm_dpu"], "freedreno"),
+    (&["asahi"], "asahi"),
+    (&["v3d"], "v3d"),
+];
+
+pub fn cases(machine: &Machine) -> Vec<Case> {
+    let is_the_only_hope = machine.devices().is_empty()
+        && !machine.drivers.iter().any(|d| d.first().is_intended() || d.has_device());
+    // A driver that nobody registered may be as broken as it likes, unless the machine needs it.
+    let matters = |driver: &&Driver| {
+        driver.first().is_intended() || is_the_only_hope || has_unreached_gpu(machine, driver)
     };
-    let mut findings = Vec::new();
-    // A driver that nobody meant the loader to open may be as broken as it likes.
-    for driver in
-        machine.drivers.iter().filter(|driver| driver.first().standing <= Standing::WrongExtension)
-    {
-        let case = Case { disk: Disk { host, target }, machine, driver };
-        findings.extend(case.fault());
-        findings.extend(case.duplicate());
-    }
-    findings
+    let case = |driver: &Driver| match &driver.alone {
+        run if run.is_fatal() => fatal(machine, driver),
+        run if !run.load_errors.is_empty() => unloadable(machine, driver),
+        _ => without_device(machine, driver),
+    };
+    machine.drivers.iter().filter(|driver| !driver.has_device()).filter(matters).map(case).collect()
 }
 
-struct Case<'a> {
-    disk: Disk<'a>,
+/// Whether it is the vendor's own driver for a GPU that no driver has.
+fn has_unreached_gpu(machine: &Machine, driver: &Driver) -> bool {
+    let vendor = driver.kind().and_then(DriverKind::vendor);
+    vendor.is_some_and(|vendor| machine.unreached_vendors().contains(&vendor))
+}
+
+fn experiments<'a>(
     machine: &'a Machine,
     driver: &'a Driver,
+    fault: &'a Finding,
+) -> Experiments<'a> {
+    Experiments { machine, driver, fault, failing: None }
 }
 
-/// Every step that it takes for the loader to pass over the driver.
-pub fn turn_off(machine: &Machine, driver: &Driver) -> Vec<Step> {
-    let meant =
-        driver.registrations.iter().filter(|mention| mention.standing <= Standing::WrongExtension);
-    let mut steps =
-        Vec::from_iter(meant.map(|mention| Step::turn_off(mention, &machine.variables)));
-    steps.dedup();
-    steps
+fn fatal(machine: &Machine, driver: &Driver) -> Case {
+    let run = &driver.alone;
+    let when = if run.opened() { "asked for its platforms and devices" } else { "loaded" };
+    let what = format!("{} when it was {when}", run.ending);
+    let fault = about(driver, code_for(&run.ending), &what).with_evidence(run);
+    let mut case = experiments(machine, driver, &fault).all();
+
+    let unexplained = Finding { is_unexplained: true, ..fault };
+    let others = Vec::from_iter(machine.registered_devices().cloned());
+    let breaks_others =
+        driver.is_read() && machine.has_loader() && machine.through_loader.is_fatal();
+    case.push(if breaks_others && !others.is_empty() {
+        let fix = turn_off(machine, &[driver]);
+        let harm = format!("It also keeps programs from {}; the fix turns it off.", names(&others));
+        let proof = listing(machine, &fix, Some(driver), Goal::Devices(others));
+        Hypothesis { proof: Some(proof), ..Finding { fix, ..unexplained }.and_says(&harm).into() }
+    } else {
+        unexplained.into()
+    });
+    case
 }
 
-impl Case<'_> {
-    fn finding(&self, code: Code, what: &str) -> Finding {
-        let mention = self.driver.first();
-        let message = format!(
-            "{} names {}, which {}.",
-            mention.origin,
-            printable(&mention.library),
-            printable(what)
-        );
-        Finding::new(code, message, turn_off(self.machine, self.driver))
-    }
-
-    fn fault(&self) -> Option<Finding> {
-        let seen = &self.driver.seen;
-        if seen.is_fatal() {
-            Some(self.fatal())
-        } else if !seen.opened {
-            Some(self.unloadable(seen.error.as_deref().unwrap_or_default()))
-        } else if seen.devices.is_empty() {
-            Some(self.without_device())
-        } else {
-            let skipped = self.driver.is_read()
-                && !seen.devices.iter().any(|device| self.machine.shows(device));
-            skipped.then(|| Finding {
-                fix: vec![Step::Advise("update the driver; OCL_ICD_DEBUG=2 or OCL_ICD_ENABLE_TRACE=1 makes the loader say why".to_owned())],
-                ..self.finding(Code::DriverSkipped, "works when it is opened alone, but the loader passes over it")
-            })
-        }
-    }
-
-    fn fatal(&self) -> Finding {
-        let seen = &self.driver.seen;
-        let said = seen
-            .last_words
-            .as_ref()
-            .map(|words| format!(" after printing \"{words}\""))
-            .unwrap_or_default();
-        let when = if seen.opened { "asked for its platforms and devices" } else { "loaded" };
-        let what = format!(
-            "{} when it was {when}{said}. It does that to every OpenCL program until it is turned off",
-            seen.ending
-        );
-        let code = if matches!(seen.ending, Ending::TimedOut(_)) {
-            Code::DriverHangs
-        } else {
-            Code::DriverCrashes
-        };
-        let others = self
-            .machine
-            .devices()
-            .into_iter()
-            .filter(|other| !seen.devices.iter().any(|own| own.is(other)));
-        self.finding(code, &what).proven_by(Proof::Devices(others.cloned().collect()))
-    }
-
-    fn unloadable(&self, reason: &str) -> Finding {
-        let mention = self.driver.first();
-        let Some(file) = &self.driver.file else {
-            let is_path = Path::new(&mention.library).components().count() > 1;
-            let gone = if is_path { "does not exist" } else { "is not on the library search path" };
-            return match (self.disk.successor(&mention.library), &mention.origin) {
-                (Some(found), _) if !self.is_registered(&found) => Finding {
-                    fix: Step::rewrite(mention, found.clone(), &self.machine.variables),
-                    ..self
-                        .finding(
-                            Code::DriverMissing,
-                            &format!("{gone}; {} is there", found.display()),
-                        )
-                        .proven_by(Proof::NewDevice)
-                },
-                (_, Origin::Registry(key)) => Finding {
-                    fix: vec![Step::Registry {
-                        key: key.clone(),
-                        name: mention.library.clone(),
-                        number: None,
-                    }],
-                    ..self.finding(Code::DriverMissing, &format!("{gone}: the entry is stale"))
-                },
-                _ => self.finding(Code::DriverMissing, gone),
-            };
-        };
-        match compatible::loadable(self.disk.target, file) {
-            Err(why @ Reason::WrongProcessor { .. }) => {
-                self.finding(Code::DriverWrongProcessor, &why.to_string())
-            }
-            Ok(_) | Err(Reason::PastLimit(_)) => match missing_dependency(reason, file) {
-                Some(dependency) => self.lacking(dependency),
-                None => self.finding(
-                    Code::DriverUnloadable,
-                    &format!("cannot be used: {}", reason.trim_end_matches('.')),
-                ),
-            },
-            Err(why) => self.finding(Code::DriverUnloadable, &why.to_string()),
-        }
-    }
-
-    fn is_registered(&self, library: &std::ffi::OsStr) -> bool {
-        let mut read = self.machine.drivers.iter().filter(|driver| driver.is_read());
-        read.any(|driver| driver.registrations.iter().any(|mention| mention.library == library))
-    }
-
-    fn lacking(&self, dependency: &str) -> Finding {
-        let what = format!("needs {dependency}, and that is not on the library search path");
-        let mut finding = self.finding(Code::DriverLacksDependency, &what);
-        let beside = self
-            .driver
-            .file
-            .as_ref()
-            .map(|file| file.with_file_name(dependency))
-            .filter(|file| file.is_file());
-        if let Some(found) = beside.or_else(|| self.disk.off_the_path(dependency.as_ref())) {
-            // Last, so that the folder's other libraries hide nothing that is on the path already.
-            let folders = self
-                .disk
-                .host
-                .env
-                .paths("LD_LIBRARY_PATH")
-                .into_iter()
-                .chain(found.parent().map(Into::into));
-            if let Ok(list) = std::env::join_paths(folders) {
-                (finding.fix, finding.proof) =
-                    (vec![Step::Set("LD_LIBRARY_PATH", list)], Proof::NewDevice);
-            }
-        }
-        finding
-    }
-
-    fn without_device(&self) -> Finding {
-        let (seen, devices) = (&self.driver.seen, self.machine.devices());
-        let is_rusticl =
-            seen.platforms.iter().any(|platform| platform.name.eq_ignore_ascii_case("rusticl"));
-        let wanted = hardware::rusticl_drivers(self.disk.host);
-        if is_rusticl && self.disk.host.env.raw("RUSTICL_ENABLE") != Some(wanted.as_ref()) {
-            let what =
-                format!("is Mesa's Rusticl and shows no device until RUSTICL_ENABLE is {wanted}");
-            let harmless = !devices.is_empty() && (wanted == "llvmpipe" || super::has_gpu(devices));
-            let fix = vec![Step::Set("RUSTICL_ENABLE", wanted.into())];
-            let finding = Finding { fix, ..self.finding(Code::RusticlNotEnabled, &what) };
-            return finding.proven_by(Proof::NewDevice).only_warning_if(harmless);
-        }
-        let what = match seen.platforms.first() {
-            Some(platform) => format!("has the platform \"{}\" but no device", platform.name),
-            None => "loads, but has no platform and no device".to_owned(),
-        };
-        let why = ": its hardware is absent, or out of this user's reach";
-        self.finding(Code::DriverNoDevice, &(what + why)).only_warning_if(!devices.is_empty())
-    }
-
-    fn duplicate(&self) -> Option<Finding> {
-        let lists_twice =
-            self.machine.loader.as_ref().is_ok_and(|loader| loader.kind == LoaderKind::OclIcd);
-        // Khronos' loader takes a driver once; naming it in a variable as well is common, and means nothing.
-        let mut mentions = self
-            .driver
-            .read()
-            .filter(|mention| lists_twice || matches!(mention.origin, Origin::File(_)));
-        let (first, extra) = (mentions.next()?, Vec::from_iter(mentions));
-        let effect = if lists_twice {
-            "programs see each of its devices twice"
-        } else {
-            "this loader takes it once, but ocl-icd would not"
-        };
-        let message = format!(
-            "{} names the same driver as {}: {effect}.",
-            extra.first()?.origin,
-            first.origin
-        );
-        let fix =
-            extra.iter().map(|mention| Step::turn_off(mention, &self.machine.variables)).collect();
-        let finding =
-            Finding::new(Code::DriverDuplicate, message, fix).only_warning_if(!lists_twice);
-        Some(finding.proven_by(Proof::Devices(self.driver.seen.devices.clone())))
-    }
-}
-
-/// The other library that the dynamic linker says it could not find, in glibc's or musl's words.
-fn missing_dependency<'a>(reason: &'a str, driver: &Path) -> Option<&'a str> {
-    let name = match reason.split_once(": cannot open shared object file") {
-        Some((name, _)) => name,
-        None => reason.strip_prefix("Error loading shared library ")?.split(':').next()?,
+fn unloadable(machine: &Machine, driver: &Driver) -> Case {
+    let advised = |code, what: &str, advice: &str| Finding {
+        fix: vec![Step::advise(advice)],
+        ..about(driver, code, what)
     };
-    (Path::new(name).file_name() != driver.file_name()).then_some(name)
+    let fault = match (&driver.file, &driver.file_fault, &driver.missing_dependency) {
+        (None, ..) => gone(machine, driver),
+        (_, Some(FileFault::WrongProcessor(what)), _) => advised(
+            Code::DriverWrongProcessor,
+            what,
+            "install the driver's build for this processor",
+        ),
+        (_, Some(FileFault::Other(what)), _) => {
+            advised(Code::DriverUnloadable, what, "install the driver again")
+        }
+        (.., Some(lacked)) => {
+            let what = format!("needs {}, and that is not on the library path", lacked.name);
+            let advice = match lacked.found_in.first() {
+                Some(folder) => format!(
+                    "the one in {} does not help: install the driver again",
+                    folder.display()
+                ),
+                None => format!("install the package that has {}", lacked.name),
+            };
+            advised(Code::DriverLacksDependency, &what, &advice).with_evidence(&driver.alone)
+        }
+        _ => {
+            let fault = about(driver, Code::DriverUnloadable, "cannot be used")
+                .with_evidence(&driver.alone);
+            Finding { is_unexplained: true, ..fault }
+        }
+    };
+    let mut case = experiments(machine, driver, &fault).all();
+    case.push(fault.into());
+    case
+}
+
+fn gone(machine: &Machine, driver: &Driver) -> Finding {
+    let first = driver.first();
+    let is_path = Path::new(&first.library).components().count() > 1;
+    let what = if is_path { "does not exist" } else { "is not on the library path" };
+    let (what, fix) = match (&first.origin, driver.copies.first()) {
+        (Origin::Registry(key), _) => (
+            format!("{what}: the entry is stale"),
+            vec![Step::Registry { key, name: first.library.clone(), number: None }],
+        ),
+        // The library is not gone from the disk, though that file alone does not bring a device.
+        (_, Some(copy))
+            if !machine.read_drivers().any(|other| {
+                other.file.is_some() && other.kind() == driver.kind() && other.kind().is_some()
+            }) =>
+        {
+            (what.to_owned(), Step::rewrite(first, copy.into(), &machine.variables))
+        }
+        _ => (what.to_owned(), turn_off(machine, &[driver])),
+    };
+    Finding { fix, ..about(driver, Code::DriverMissing, &what) }
+}
+
+fn without_device(machine: &Machine, driver: &Driver) -> Case {
+    let what = match driver.alone.platforms.first() {
+        Some(platform) => format!("has the platform \"{}\" but no device", platform.name),
+        None => "loads, but has no platform and no device".to_owned(),
+    };
+    let lacks_a_gpu = !machine.has_gpu() && !machine.unreached_vendors().is_empty();
+    let is_needed =
+        machine.devices().is_empty() || lacks_a_gpu && has_unreached_gpu(machine, driver);
+    let fault = about(driver, Code::DriverNoDevice, &what).with_evidence(&driver.alone);
+
+    let mut case = Vec::from_iter(rusticl(machine, driver));
+    // Packages bring drivers for hardware that is not there, and a healthy machine is spared the trials.
+    if is_needed || lacks_a_gpu || has_unreached_gpu(machine, driver) {
+        let fault = fault.clone().only_warning_if(machine.has_gpu());
+        case.extend(experiments(machine, driver, &fault).all());
+    }
+    let absent =
+        driver.kind().and_then(DriverKind::vendor).filter(|v| machine.hardware.gpu(*v).is_none());
+    let last = match absent {
+        Some(vendor) => fault.because(
+            &format!("The system shows no {vendor} GPU."),
+            vec![Step::advise("if there is one, give it to this container or virtual machine")],
+        ),
+        None if !is_needed && !lacks_a_gpu && !has_unreached_gpu(machine, driver) => Finding {
+            fix: vec![Step::advise(
+                "none is needed, unless the machine has hardware for this driver",
+            )],
+            ..fault
+        },
+        None => Finding { is_unexplained: true, ..fault },
+    };
+    case.push(last.only_warning_if(!is_needed).into());
+    case
+}
+
+fn rusticl(machine: &Machine, driver: &Driver) -> Option<Hypothesis> {
+    let is_loaded = |modules: &[&str]| {
+        machine.hardware.drm_modules.iter().any(|m| modules.contains(&m.as_str()))
+    };
+    let for_gpus =
+        Vec::from_iter(RUSTICL_DRIVERS.iter().filter(|row| is_loaded(row.0)).map(|row| row.1));
+    let wanted = if for_gpus.is_empty() { "llvmpipe".to_owned() } else { for_gpus.join(",") };
+    let is_rusticl = driver.kind() == Some(DriverKind::Rusticl);
+    if !is_rusticl || machine.variables.get(RUSTICL_ENABLE) == Some(wanted.as_ref()) {
+        return None;
+    }
+    let fault = about(driver, Code::RusticlNotEnabled, "is Mesa's Rusticl and has no device");
+    let cause =
+        format!("It serves only the drivers that {RUSTICL_ENABLE} names; here that is {wanted}.");
+    let steps = vec![Step::Set(RUSTICL_ENABLE, wanted.into())];
+    Some(match !machine.devices().is_empty() && (for_gpus.is_empty() || machine.has_gpu()) {
+        true => fault.because(&cause, steps).only_warning_if(true).into(),
+        false => experiments(machine, driver, &fault).changed(Change { steps, cause }),
+    })
 }

@@ -2,156 +2,217 @@
 
 use std::path::Path;
 
-use super::has_gpu;
-use crate::doctor::examine::{Driver, Machine};
-use crate::doctor::finding::{Code, Finding, Proof};
-use crate::doctor::installed::free_icd_file;
-use crate::doctor::loader::{Loader, VENDORS};
-use crate::doctor::registrations::{Origin, Registration, Standing, Vendors};
-use crate::doctor::remedy::{Step, sudo_for};
-use crate::text::printable;
+use super::remedies::{listing, names, provable, register, register_in, who_is_affected};
+use crate::doctor::facts::driver::Driver;
+use crate::doctor::facts::known;
+use crate::doctor::facts::loader::LoaderKind;
+use crate::doctor::facts::machine::Machine;
+use crate::doctor::facts::registration::{
+    Origin, Registration, RegistrationState, Vendors, VendorsFlaw,
+};
+use crate::doctor::facts::variables::{FILENAMES, VENDORS};
+use crate::doctor::finding::{Code, Finding};
+use crate::doctor::fix::Step;
+use crate::doctor::hypothesis::{Case, Goal, Hypothesis};
 use crate::text::quote::shell;
 
-pub fn findings(machine: &Machine) -> Vec<Finding> {
-    let Ok(loader) = &machine.loader else {
-        return Vec::new();
-    };
-    let mut findings =
-        Vec::from_iter(machine.blank.iter().filter_map(|mention| blank(machine, mention)));
-    for driver in &machine.drivers {
-        let devices = &driver.seen.devices;
-        let is_hidden = !driver.is_read() && devices.iter().any(|device| !machine.shows(device));
-        let proof = || if is_hidden { Proof::Devices(devices.clone()) } else { Proof::None };
-        for mention in &driver.registrations {
-            findings.extend(
-                miswritten(machine, loader, driver, mention)
-                    .map(|finding| finding.proven_by(proof())),
-            );
-        }
-        if is_hidden && driver.seen.finished() {
-            // Leaving out a second way to use the CPU is no fault.
-            let harmless = !has_gpu(devices) && !machine.devices().is_empty();
-            findings.extend(
-                overlooked(machine, loader, driver)
-                    .map(|f| f.proven_by(proof()).only_warning_if(harmless)),
-            );
-        }
+pub fn cases(machine: &Machine) -> Vec<Case> {
+    let mut hypotheses = Vec::new();
+    if let Vendors::Unusable(flaw) = &machine.vendors {
+        hypotheses.push(provable(machine, unusable_vendors(machine, flaw), Goal::NewDevice));
     }
-    findings
+    hypotheses.extend(machine.blank.iter().filter_map(|file| blank(machine, file)));
+    // A file that cannot be read may well name the driver that seems to be unregistered.
+    let is_forbidden =
+        |file: &Registration| matches!(file.state, RegistrationState::Forbidden { .. });
+    let all_is_known = machine.has_loader() && !machine.blank.iter().any(is_forbidden);
+
+    for driver in &machine.drivers {
+        let devices = &driver.alone.devices;
+        let mut findings = Vec::from_iter(
+            driver.registrations.iter().filter_map(|r| miswritten(machine, driver, r)),
+        );
+        if all_is_known && is_hidden(machine, driver) && own_blank_file(machine, driver).is_none() {
+            findings.extend(overlooked(machine, driver));
+        }
+        hypotheses.extend(findings.into_iter().map(|finding| match is_hidden(machine, driver) {
+            true => provable(
+                machine,
+                who_is_affected(machine, finding, devices),
+                Goal::Devices(devices.clone()),
+            ),
+            false => finding.into(),
+        }));
+        hypotheses.extend(duplicate(machine, driver));
+    }
+    hypotheses.into_iter().map(|hypothesis| vec![hypothesis]).collect()
 }
 
-fn blank(machine: &Machine, mention: &Registration) -> Option<Finding> {
-    let Standing::Misread { flaw, .. } = &mention.standing else {
-        return None;
-    };
-    let fix = match &mention.origin {
-        Origin::File(file) if file.is_file() && std::fs::File::open(file).is_err() => Step::Run(
-            format!("{}chmod a+r {}", sudo_for(file), shell(std::path::absolute(file).ok()?)),
-        ),
-        Origin::File(file) if file.symlink_metadata().is_err() => Step::Unset(VENDORS),
-        _ => Step::turn_off(mention, &machine.variables),
-    };
-    let message = format!("{} {}, so it names no driver.", mention.origin, printable(flaw));
-    Some(Finding::new(Code::IcdMalformed, message, vec![fix]))
+fn is_hidden(machine: &Machine, driver: &Driver) -> bool {
+    !driver.is_read()
+        && driver.has_device()
+        && driver.alone.devices.iter().any(|d| !machine.shows(d))
 }
 
-fn miswritten(
-    machine: &Machine,
-    loader: &Loader,
-    driver: &Driver,
-    mention: &Registration,
-) -> Option<Finding> {
-    let (origin, library) = (&mention.origin, printable(&mention.library));
-    let (code, message, mend) = match (&mention.standing, origin) {
-        (Standing::Misread { flaw, read }, _) => (
-            Code::IcdMalformed,
-            format!(
-                "{origin} {flaw}, so the loader ({}) looks for \"{}\" instead of {library}.",
-                loader.kind,
-                printable(read)
-            ),
-            Step::rewrite(mention, mention.library.clone(), &machine.variables),
+/// The file that is named after the driver and names nothing.
+fn own_blank_file<'a>(machine: &'a Machine, driver: &Driver) -> Option<&'a Registration> {
+    let name = known::icd_name(&driver.first().library) + ".icd";
+    let is_own = |blank: &&Registration| matches!(&blank.origin, Origin::File(file) if file.ends_with(&name));
+    machine.blank.iter().find(is_own).filter(|_| !driver.first().is_intended())
+}
+
+fn unusable_vendors(machine: &Machine, flaw: &VendorsFlaw) -> Finding {
+    let loader = &machine.loader;
+    let set = |folder: &Path| vec![Step::Set(VENDORS, loader.spell(folder))];
+    let (what, fix) = match flaw {
+        VendorsFlaw::NoLastSlash(folder) => ("does not end in a slash", set(folder)),
+        VendorsFlaw::Quoted(folder) => ("has quotes or white space around it", set(folder)),
+        VendorsFlaw::IcdFile(file) => ("is a file", set(file.parent().unwrap_or(file))),
+        VendorsFlaw::Library(file) => {
+            ("is a file", vec![Step::unset(VENDORS), Step::Set(FILENAMES, file.into())])
+        }
+        VendorsFlaw::Empty => ("is empty", vec![Step::unset(VENDORS)]),
+        VendorsFlaw::Missing => ("does not exist", vec![Step::unset(VENDORS)]),
+    };
+    let message = format!(
+        "{VENDORS} is \"{}\", which {what}. The loader ({}) wants a folder there{}, so it reads no .icd file.",
+        machine.variables.get(VENDORS).unwrap_or_default().display(),
+        loader.kind,
+        if loader.needs_last_slash() { ", with a slash at its end" } else { "" }
+    );
+    let finding = Finding::new(Code::VendorsNotAFolder, &message, fix);
+    who_is_affected(machine, finding, &machine.through_fallback.devices)
+}
+
+fn blank(machine: &Machine, blank: &Registration) -> Option<Hypothesis> {
+    let finding = |flaw: &str, fix| {
+        let message = format!("{} {flaw}, so it names no driver.", blank.origin);
+        Finding::new(Code::IcdMalformed, &message, fix)
+    };
+    let is_its_driver = |driver: &&Driver| {
+        is_hidden(machine, driver)
+            && own_blank_file(machine, driver).is_some_and(|own| std::ptr::eq(own, blank))
+    };
+    Some(match (&blank.state, &blank.origin, machine.drivers.iter().find(is_its_driver)) {
+        (RegistrationState::Forbidden { is_folder }, Origin::File(path), _) => {
+            let command =
+                format!("sudo chmod a+r{} {}", if *is_folder { "x" } else { "" }, shell(path));
+            finding("may not be read by this user", vec![Step::Run(command)]).into()
+        }
+        (RegistrationState::Missing, ..) => provable(
+            machine,
+            finding("does not exist", vec![Step::unset(VENDORS)]),
+            Goal::NewDevice,
         ),
-        (Standing::WrongExtension, Origin::File(file)) => (
-            Code::IcdWrongExtension,
-            format!(
-                "{origin} names {library}, but the loader reads only files that end in .icd, in lower case."
-            ),
-            vec![register_in(file.parent()?, mention), Step::SetAside(file.clone())],
-        ),
+        (RegistrationState::Misread { flaw, .. }, _, Some(driver)) => {
+            let fix = Step::rewrite(blank, driver.first().library.clone(), &machine.variables);
+            provable(machine, finding(flaw, fix), Goal::NewDevice)
+        }
+        (RegistrationState::Misread { flaw, .. }, ..) => {
+            finding(flaw, Step::turn_off(&[blank], &machine.variables)).into()
+        }
         _ => return None,
-    };
-    Some(match driver.is_read() {
-        // Mending it would register the driver twice.
-        true => Finding::new(code, message, vec![Step::turn_off(mention, &machine.variables)])
-            .only_warning_if(true),
-        false => Finding::new(code, message, mend),
     })
 }
 
-fn overlooked(machine: &Machine, loader: &Loader, driver: &Driver) -> Option<Finding> {
-    let mention = driver.first();
-    let (origin, library) = (&mention.origin, printable(&mention.library));
-    let devices = printable(
-        Vec::from_iter(driver.seen.devices.iter().map(|device| &*device.name)).join(", "),
-    );
-    let register = || match (machine.vendors.folder(), &loader.own_folder) {
-        (Some(folder), _) => vec![register_in(folder, mention)],
-        (None, Some(own)) => vec![Step::Unset(VENDORS), register_in(own, mention)],
-        (None, None) => {
-            vec![Step::Advise("install the driver again, so that it registers itself".to_owned())]
-        }
+fn miswritten(machine: &Machine, driver: &Driver, registration: &Registration) -> Option<Finding> {
+    let Registration { library, origin, state } = registration;
+    let shown = library.display();
+    let (code, message, fix) = match (state, origin) {
+        (RegistrationState::Misread { flaw, read }, _) => (
+            Code::IcdMalformed,
+            format!(
+                "{origin} {flaw}, so the loader ({}) looks for \"{}\" instead of {shown}.",
+                machine.loader.kind,
+                read.display()
+            ),
+            Step::rewrite(registration, library.clone(), &machine.variables),
+        ),
+        (RegistrationState::WrongExtension, Origin::File(file)) => (
+            Code::IcdWrongExtension,
+            format!(
+                "{origin} names {shown}, but the loader reads only files that end in .icd, in lower case."
+            ),
+            vec![register_in(machine, file.parent()?, library), Step::SetAside(file.clone())],
+        ),
+        _ => return None,
     };
-    Some(match (&mention.standing, origin) {
-        (Standing::Unregistered, _) => {
-            let place = machine
-                .vendors
-                .folder()
-                .map(|folder| format!(" in {}", printable(folder)))
-                .unwrap_or_default();
-            let message = format!(
-                "{library} is installed and has {devices}, but no .icd file{place} names it."
-            );
-            Finding::new(Code::DriverUnregistered, message, register())
+    // Correcting a second registration would make a duplicate.
+    let fix =
+        if driver.is_read() { Step::turn_off(&[registration], &machine.variables) } else { fix };
+    Some(Finding::new(code, &message, fix).only_warning_if(driver.is_read()))
+}
+
+fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
+    let (Registration { library, origin, state }, loader) = (driver.first(), &machine.loader);
+    let (shown, devices) = (library.display(), names(&driver.alone.devices));
+    let has_others =
+        machine.drivers.iter().any(|other| other.first().is_intended() && other.file.is_some());
+    let mut fix = register(machine, library);
+    let (code, message) = match (state, origin) {
+        // An unusable variable has a finding of its own.
+        (RegistrationState::OtherFolder, _) if matches!(machine.vendors, Vendors::Unusable(_)) => {
+            return None;
         }
-        (Standing::IgnoredVariable(variable), _) => {
-            let message = format!(
-                "{library} has {devices}, but only {variable} names it, and the loader in use, {loader}, ignores that variable."
-            );
-            Finding::new(Code::VariableIgnored, message, register())
-        }
-        // A useless variable has a finding of its own.
-        (Standing::OtherFolder, Origin::File(file))
-            if !matches!(machine.vendors, Vendors::Useless(_)) =>
-        {
+        (RegistrationState::OtherFolder, Origin::File(file)) => {
             let (looks, by) = match &machine.vendors {
                 Vendors::Folder { path, by: None } => {
-                    (format!("in its own folder, {}", printable(path)), None)
+                    (format!("in its own folder, {}", path.display()), None)
                 }
                 Vendors::Folder { path, by: Some(by) } => {
-                    (format!("in {}, which {by} names", printable(path)), Some(*by))
+                    (format!("in {}, which {by} names", path.display()), Some(*by))
                 }
                 _ => (format!("at what {VENDORS} names"), Some(VENDORS)),
             };
-            let message = format!(
-                "The loader in use, {loader}, looks only {looks}. It misses {origin}, whose driver has {devices}."
-            );
-            let fix = match by {
-                // Changing the folder would lose the devices that this one gives.
-                _ if !machine.devices().is_empty() && machine.vendors.folder().is_some() => {
-                    register()
-                }
-                Some(variable) if file.parent() == loader.own_folder.as_deref() => {
-                    vec![Step::Unset(variable)]
-                }
+            fix = match by {
+                // Changing the folder would lose the drivers that this one has.
+                _ if has_others && machine.vendors.folder().is_some() => fix,
+                Some(by) if file.parent() == loader.own_folder.as_deref() => vec![Step::unset(by)],
                 _ => vec![Step::Set(VENDORS, loader.spell(file.parent()?))],
             };
-            Finding::new(Code::VendorsFolderMissed, message, fix)
+            let message = format!(
+                "The loader, {loader}, looks only {looks}. It misses {origin}, whose driver has {devices}."
+            );
+            (Code::VendorsFolderMissed, message)
+        }
+        (RegistrationState::Unregistered, _) => {
+            let place = machine.vendors.folder().map(|folder| format!(" in {}", folder.display()));
+            let place = place.unwrap_or_default();
+            let message = format!(
+                "{shown} is installed and has {devices}, but no .icd file{place} names it."
+            );
+            (Code::DriverUnregistered, message)
+        }
+        (RegistrationState::IgnoredVariable(variable), _) => {
+            let when =
+                if loader.is_elevated { " in an elevated process, as this one is" } else { "" };
+            let message = format!(
+                "{shown} has {devices}, but only {variable} names it, and the loader, {loader}, ignores that variable{when}."
+            );
+            (Code::VariableIgnored, message)
         }
         _ => return None,
-    })
+    };
+    // Leaving out a second way to use the CPU is no fault.
+    let is_spare = !driver.alone.devices.iter().any(|device| device.is_gpu())
+        && (has_others || !machine.shown().is_empty());
+    Some(Finding::new(code, &message, fix).only_warning_if(is_spare))
 }
 
-fn register_in(folder: &Path, mention: &Registration) -> Step {
-    Step::Write { file: free_icd_file(folder, &mention.library), line: mention.library.clone() }
+fn duplicate(machine: &Machine, driver: &Driver) -> Option<Hypothesis> {
+    let lists_twice = machine.loader.kind == LoaderKind::OclIcd;
+    // Khronos' loader takes a driver once; naming it in a variable as well is common, and means nothing.
+    let mut read =
+        driver.read().filter(|read| lists_twice || matches!(read.origin, Origin::File(_)));
+    let (first, extra) = (read.next()?, Vec::from_iter(read));
+    let effect = match lists_twice {
+        true => "programs see each of its devices twice",
+        false => "this loader takes it once, but ocl-icd would not",
+    };
+    let message =
+        format!("{} names the same driver as {}: {effect}.", extra.first()?.origin, first.origin);
+    let fix = Step::turn_off(&extra, &machine.variables);
+    let proof = listing(machine, &fix, None, Goal::Exactly(driver.alone.devices.clone()));
+    let finding = Finding::new(Code::DriverDuplicate, &message, fix).only_warning_if(!lists_twice);
+    Some(Hypothesis { proof: Some(proof), ..finding.into() })
 }

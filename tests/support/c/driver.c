@@ -5,10 +5,19 @@
  *   -DNO_DEVICE                 it has none        -DENABLED_BY="VARIABLE"   none unless that is set
  *   -DWRONG_SUM                 one sum is off     -DCRASH_IN_KERNEL, -DBUILD_FAILS
  *   -DDEPENDENT                 it calls dependency(), from another library
+ *   -DVENDOR=n                  its PCI vendor id  -DBUILD_LOG="…"  what a build that fails says
+ *   -DPLATFORM_IF=condition, -DDEVICE_IF=condition, -DRUNS_IF=condition   C, for having those and running a kernel
+ *   -DAT_START=statement        C that runs when it is asked for platforms
+ *   -DLISTING_FAILS=status      from clGetDeviceIDs                -DNO_COMPILER
+ *   -DBAD_SIBLING               its first device of two answers no query
+ *   -DEXTENSIONS="…"            the platform's; ocl-icd passes over one without cl_khr_icd
  */
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #include <CL/cl_icd.h>
+#ifndef _WIN32
+#include <dlfcn.h>
+#endif
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +29,15 @@
 #ifndef PLATFORM
 #define PLATFORM "Test platform"
 #endif
+#ifndef VENDOR
+#define VENDOR 0x10de
+#endif
+#ifndef EXTENSIONS
+#define EXTENSIONS "cl_khr_icd"
+#endif
+#ifndef BUILD_LOG
+#define BUILD_LOG "fatal error: cannot open gfx900.bc"
+#endif
 
 typedef struct {
     const cl_icd_dispatch *dispatch;
@@ -28,7 +46,7 @@ typedef struct {
 } Object;
 
 static const cl_icd_dispatch table;
-static Object platform = {&table}, device = {&table};
+static Object platform = {&table}, device = {&table}, bad_sibling = {&table};
 
 static Object *object(size_t bytes, cl_int *status) {
     Object *made = calloc(1, sizeof *made);
@@ -58,6 +76,13 @@ static cl_int platform_ids(cl_uint room, Object **platforms, cl_uint *count) {
     extern void dependency(void);
     dependency();
 #endif
+#ifdef AT_START
+    AT_START;
+#endif
+#ifdef PLATFORM_IF
+    if (count) *count = 0;
+    if (!(PLATFORM_IF)) return CL_PLATFORM_NOT_FOUND_KHR;
+#endif
     if (platforms) *platforms = &platform;
     if (count) *count = 1;
     return CL_SUCCESS;
@@ -65,7 +90,7 @@ static cl_int platform_ids(cl_uint room, Object **platforms, cl_uint *count) {
 
 static cl_int platform_info(Object *self, cl_uint key, size_t room, void *value, size_t *size) {
     return key == CL_PLATFORM_NAME         ? TEXT_ANSWER(PLATFORM)
-           : key == CL_PLATFORM_EXTENSIONS ? TEXT_ANSWER("cl_khr_icd")
+           : key == CL_PLATFORM_EXTENSIONS ? TEXT_ANSWER(EXTENSIONS)
            : key == CL_PLATFORM_VERSION    ? TEXT_ANSWER("OpenCL 1.2 test")
                                            : TEXT_ANSWER("TEST");
 }
@@ -83,18 +108,33 @@ static cl_int device_ids(Object *self, cl_device_type kinds, cl_uint room, Objec
 #ifdef ENABLED_BY
     if (!getenv(ENABLED_BY)) kinds = 0;
 #endif
+#ifdef DEVICE_IF
+    if (!(DEVICE_IF)) kinds = 0;
+#endif
+#ifdef LISTING_FAILS
+    return LISTING_FAILS;
+#endif
+#ifdef BAD_SIBLING
+    if (count) *count = 2;
+    if (devices && room > 1) devices[0] = &bad_sibling, devices[1] = &device;
+    return CL_SUCCESS;
+#endif
     if (count) *count = (kinds & KIND) != 0;
     if (devices) *devices = &device;
     return kinds & KIND ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
 static cl_int device_info(Object *self, cl_uint key, size_t room, void *value, size_t *size) {
+    if (self == &bad_sibling) return CL_OUT_OF_RESOURCES;
     switch (key) {
+#ifdef NO_COMPILER
+    case CL_DEVICE_COMPILER_AVAILABLE: return NUMBER(0);
+#endif
     case CL_DEVICE_NAME: return TEXT_ANSWER(NAME);
     case CL_DEVICE_VERSION: return TEXT_ANSWER("OpenCL 1.2 test");
     case CL_DRIVER_VERSION: return TEXT_ANSWER("7.7");
     case CL_DEVICE_TYPE: return NUMBER(KIND);
-    case CL_DEVICE_VENDOR_ID: return NUMBER(0x10de);
+    case CL_DEVICE_VENDOR_ID: return NUMBER(VENDOR);
     case CL_DEVICE_IMAGE_SUPPORT: return NUMBER(0);
     default: return NUMBER(1 << 30);
     }
@@ -114,7 +154,7 @@ static cl_int build() {
 }
 
 static cl_int build_log(void *a, void *b, cl_uint key, size_t room, void *value, size_t *size) {
-    return TEXT_ANSWER("fatal error: cannot open gfx900.bc");
+    return TEXT_ANSWER(BUILD_LOG);
 }
 
 static Object *kernel(void *program, const char *name, cl_int *status) {
@@ -170,7 +210,11 @@ static void rotate(const cl_long *given) {
 
 static cl_int run(void *queue, Object *kernel, cl_uint a, void *b, void *c, void *d, cl_uint e, void *f, Object **event) {
 #ifdef CRASH_IN_KERNEL
+    fputs("page fault \033[2Jon the device\n", stderr);
     abort();
+#endif
+#ifdef RUNS_IF
+    if (!(RUNS_IF)) return CL_OUT_OF_RESOURCES;
 #endif
     (strcmp(kernel->bytes, "vector_add") ? rotate : add)(kernel->arguments);
     *event = &device;

@@ -1,14 +1,9 @@
 //! An `.icd` file, read twice: as a loader reads it, and as its author meant it.
 
 use std::ffi::OsString;
-use std::io::Read;
-use std::path::Path;
 
 use super::loader::LoaderKind;
 use crate::text::setting::trim;
-
-/// Such a file holds one path.
-const MAX_BYTES: u64 = 16 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IcdFile {
@@ -18,15 +13,6 @@ pub struct IcdFile {
     pub meant: OsString,
     /// Why the two differ, as words that follow the file's name.
     pub flaw: Option<&'static str>,
-}
-
-/// `None` for what is no regular file; a pipe would never end.
-pub fn contents(path: &Path) -> Option<std::io::Result<Vec<u8>>> {
-    let read = |file: std::fs::File| {
-        let mut bytes = Vec::new();
-        file.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    (path.is_file() || !path.exists()).then(|| std::fs::File::open(path).and_then(read))
 }
 
 pub fn parse(loader: LoaderKind, bytes: &[u8]) -> IcdFile {

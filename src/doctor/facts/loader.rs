@@ -1,18 +1,19 @@
-//! Which loader a file is and how it behaves, told by the strings in it: builds differ more than names do.
+//! Which ICD loader a file is and how it behaves, told by the strings in it: builds differ more than names do.
 
 use std::ffi::OsString;
 use std::fmt;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Loaders have well under 1 MB; what is larger is a driver that serves as one.
-const MAX_BYTES: u64 = 8 << 20;
+use super::variables::{FILENAMES, LAYER_PATH, LAYERS, VENDOR_PATH, VENDORS};
+use crate::text::printable;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum LoaderKind {
     Khronos,
     OclIcd,
     /// Apple's framework, Wine's DLL, or a phone's driver: no drivers are registered with it.
+    #[default]
     Other,
 }
 
@@ -26,34 +27,27 @@ impl fmt::Display for LoaderKind {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Loader {
     pub path: PathBuf,
     pub kind: LoaderKind,
     /// The folder of `.icd` files that it was built with.
     pub own_folder: Option<PathBuf>,
-    /// Which of the variables below it reads.
-    variables: Vec<&'static str>,
+    /// The same for the `.lay` files that name layers.
+    pub layers_folder: Option<PathBuf>,
+    /// The loaders' variables that it knows.
+    pub variables: Vec<&'static str>,
+    /// In an elevated process on Windows it reads none of them.
+    pub is_elevated: bool,
 }
 
-pub const VENDORS: &str = "OCL_ICD_VENDORS";
-pub const FILENAMES: &str = "OCL_ICD_FILENAMES";
-pub const VENDOR_PATH: &str = "OPENCL_VENDOR_PATH";
-
 impl Loader {
-    pub fn at(path: &Path) -> Self {
-        let mut bytes = Vec::new();
-        if let Some(file) = path.is_file().then(|| std::fs::File::open(path).ok()).flatten() {
-            let _ = file.take(MAX_BYTES).read_to_end(&mut bytes);
-        }
-        Self::from_bytes(path, &bytes)
-    }
-
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Self {
         let text = String::from_utf8_lossy(bytes);
-        let mut variables = vec![VENDORS, FILENAMES, VENDOR_PATH];
+        let mut variables = vec![VENDORS, FILENAMES, VENDOR_PATH, LAYERS, LAYER_PATH];
         variables.retain(|name| text.contains(name));
-        let own_folder = text.split('\0').find_map(vendors_folder).map(PathBuf::from);
+        let folder = |name| text.split('\0').find_map(|string| folder_named(name, string));
+        let own_folder = folder("/vendors");
         let kind = if text.contains("OCL_ICD_DEBUG") || variables.contains(&VENDOR_PATH) {
             LoaderKind::OclIcd
         } else if own_folder.is_some() || text.contains(r"Khronos\OpenCL\Vendors") {
@@ -61,11 +55,19 @@ impl Loader {
         } else {
             LoaderKind::Other
         };
-        Self { path: path.to_owned(), kind, own_folder, variables }
+        let layers_folder = variables.contains(&LAYER_PATH).then(|| folder("/layers")).flatten();
+        Self {
+            path: path.to_owned(),
+            kind,
+            own_folder,
+            layers_folder,
+            variables,
+            is_elevated: false,
+        }
     }
 
     pub fn reads(&self, variable: &str) -> bool {
-        self.variables.contains(&variable)
+        !self.is_elevated && self.variables.contains(&variable)
     }
 
     /// Older Khronos loaders, CUDA's among them, put nothing between the folder and a file's name.
@@ -81,16 +83,15 @@ impl Loader {
 }
 
 /// The folder at the end of a string, before which other data may stand.
-fn vendors_folder(string: &str) -> Option<&str> {
-    let string =
-        Some(string).filter(|string| string.trim_end_matches('/').ends_with("/vendors"))?;
+fn folder_named(name: &str, string: &str) -> Option<PathBuf> {
+    let string = Some(string).filter(|string| string.trim_end_matches('/').ends_with(name))?;
     let text =
         string.rsplit(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER).next()?;
-    text.get(text.find('/')?..)
+    text.get(text.find('/')?..).map(PathBuf::from)
 }
 
 impl fmt::Display for Loader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", crate::text::printable(&self.path), self.kind)
+        write!(f, "{} ({})", printable(&self.path), self.kind)
     }
 }

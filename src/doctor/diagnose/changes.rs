@@ -1,0 +1,197 @@
+//! The things to change, one at a time, when a driver or a loader fails. What makes it work is the cause.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::doctor::facts::driver::Dependency;
+use crate::doctor::facts::known::DriverKind;
+use crate::doctor::facts::loader::Loader;
+use crate::doctor::facts::machine::Machine;
+use crate::doctor::facts::variables::{LIBRARY_PATH, PRELOAD};
+use crate::doctor::fix::Step;
+use crate::icd::names::{NAMES, PATH_VARIABLE};
+
+/// Settings without which a driver passes over some GPUs.
+struct Switch {
+    driver: DriverKind,
+    settings: &'static [(&'static str, &'static str)],
+    cause: &'static str,
+}
+
+const SWITCHES: [Switch; 2] = [
+    Switch {
+        driver: DriverKind::Rocm,
+        settings: &[("ROC_ENABLE_PRE_VEGA", "1")],
+        cause: "ROCm passes over GPUs older than Vega unless it is asked for them.",
+    },
+    Switch {
+        driver: DriverKind::IntelGpu,
+        settings: &[("NEOReadDebugKeys", "1"), ("OverrideGpuAddressSpace", "48")],
+        cause: "This release misjudges the GPU's address space on Linux 6.8 and later; a newer one does not.",
+    },
+];
+
+pub struct Change {
+    pub steps: Vec<Step>,
+    /// What it shows if it helps, as a sentence.
+    pub cause: String,
+}
+
+fn change(step: Step, cause: String) -> Change {
+    Change { steps: vec![step], cause }
+}
+
+/// The control, without which a fault that comes and goes would be laid on the first change.
+pub fn nothing() -> Change {
+    let cause =
+        "It worked when it was run again with nothing changed, so the fault comes and goes.";
+    Change { steps: Vec::new(), cause: cause.to_owned() }
+}
+
+/// Each variable that steers such a driver unset, and each of its switches set.
+pub fn driver_settings(machine: &Machine, kind: Option<DriverKind>) -> Vec<Change> {
+    let kinds =
+        Vec::from_iter(DriverKind::all().filter(|any| kind.is_none_or(|kind| kind == *any)));
+    let steers = |name: &str| {
+        kinds.iter().flat_map(|kind| kind.variable_prefixes()).any(|start| name.starts_with(start))
+    };
+    let set = Vec::from_iter(machine.variables.0.iter().filter(|(name, _)| steers(name)));
+    let mut changes = Vec::from_iter(set.iter().map(|(name, value)| {
+        let cause = format!("The cause is {name}=\"{}\": it works without that.", value.display());
+        change(Step::unset(name), cause)
+    }));
+    if set.len() > 1 {
+        let names = Vec::from_iter(set.iter().map(|(name, _)| name.as_str()));
+        let cause = format!("It works with all of {} unset.", names.join(", "));
+        changes.push(Change { steps: names.into_iter().map(Step::unset).collect(), cause });
+    }
+    for Switch { settings, cause, .. } in
+        SWITCHES.iter().filter(|switch| kind == Some(switch.driver))
+    {
+        let steps = settings.iter().map(|(name, value)| Step::Set(name, value.into())).collect();
+        changes.push(Change { steps, cause: cause.to_string() });
+    }
+    changes
+}
+
+/// `LD_PRELOAD` and each folder of the library path left out.
+pub fn libraries_left_out(machine: &Machine) -> Vec<Change> {
+    if machine.system_folder.is_none() {
+        return Vec::new();
+    }
+    let mut changes = Vec::new();
+    if let Some(value) = machine.variables.get(PRELOAD).filter(|value| !value.is_empty()) {
+        let cause = format!("The cause is {PRELOAD}={}: it works without that.", value.display());
+        changes.push(change(Step::unset(PRELOAD), cause));
+    }
+    let folders = machine.variables.list(LIBRARY_PATH);
+    for folder in &folders {
+        let rest = folders.iter().filter(|other| *other != folder).cloned();
+        let cause = format!(
+            "The cause is a library in {}, on {LIBRARY_PATH}: it works without that folder.",
+            folder.display()
+        );
+        changes.push(change(Step::set_list(LIBRARY_PATH, rest), cause));
+    }
+    if folders.len() > 1 {
+        let cause =
+            format!("It works without {LIBRARY_PATH}; more than one of its folders is in the way.");
+        changes.push(change(Step::unset(LIBRARY_PATH), cause));
+    }
+    changes
+}
+
+/// The system's own libraries before those that `ld.so.conf` adds.
+pub fn system_libraries_first(machine: &Machine) -> Option<Change> {
+    let folder = machine.system_folder.as_ref()?;
+    let cause = format!(
+        "A library in a folder that /etc/ld.so.conf.d names hides the system's: it works with {} first.",
+        folder.display()
+    );
+    Some(change(put_first(machine, folder), cause))
+}
+
+/// Each folder that has the missing library added to the library path.
+pub fn dependency_added(machine: &Machine, dependency: &Dependency) -> Vec<Change> {
+    let cause =
+        |folder: &Path| format!("{} has it, and with that folder it works.", folder.display());
+    added(machine, &dependency.found_in, cause)
+}
+
+/// The driver's own folder and each vendor's added, for the libraries that a driver opens as it runs.
+pub fn folders_added(machine: &Machine, driver: Option<&Path>) -> Vec<Change> {
+    let own =
+        driver.and_then(Path::parent).filter(|own| Some(*own) != machine.system_folder.as_deref());
+    let spare = machine.spare_folders.iter().filter(|spare| Some(spare.as_path()) != own).cloned();
+    let folders = Vec::from_iter(own.map(PathBuf::from).into_iter().chain(spare));
+    added(machine, &folders, |folder| {
+        format!(
+            "It needs a library from {}, where the dynamic linker does not look. \
+             To make the fix last, name that folder in /etc/ld.so.conf.d and run ldconfig.",
+            folder.display()
+        )
+    })
+}
+
+fn added(machine: &Machine, folders: &[PathBuf], cause: impl Fn(&Path) -> String) -> Vec<Change> {
+    let list = machine.variables.list(LIBRARY_PATH);
+    let is_new = |folder: &&PathBuf| {
+        machine.system_folder.is_some() && !list.iter().any(|old| old == *folder)
+    };
+    // Last, so that the folder's other libraries hide nothing that is in the variable already.
+    let add = |folder: &PathBuf| {
+        change(
+            Step::set_list(LIBRARY_PATH, list.iter().cloned().chain([folder.into()])),
+            cause(folder),
+        )
+    };
+    folders.iter().filter(is_new).map(add).collect()
+}
+
+fn put_first(machine: &Machine, folder: &Path) -> Step {
+    let rest = machine.variables.list(LIBRARY_PATH).into_iter().filter(|other| other != folder);
+    Step::set_list(LIBRARY_PATH, [OsString::from(folder)].into_iter().chain(rest))
+}
+
+/// A new folder for the driver's cache, from the narrowest variable to the widest.
+pub fn new_caches(kind: Option<DriverKind>) -> Vec<Change> {
+    let pocl = kind.is_none_or(|kind| kind == DriverKind::Pocl).then_some("POCL_CACHE_DIR");
+    let names = pocl.into_iter().chain(["XDG_CACHE_HOME", "HOME"]).filter(|_| cfg!(unix));
+    let new = |name| {
+        let cause = format!(
+            "Its cache folder is missing, read-only or damaged: it works with {name} set to a new folder."
+        );
+        change(Step::SetToNewFolder(name), cause)
+    };
+    names.map(new).collect()
+}
+
+/// Each other installed loader in the place of this one.
+pub fn other_loaders<'a>(machine: &'a Machine) -> Vec<(Change, &'a Loader)> {
+    let instead = |other: &'a Loader| {
+        let step = match other.path.parent() {
+            _ if machine.variables.is_set(PATH_VARIABLE) => {
+                Step::Set(PATH_VARIABLE, other.path.clone().into())
+            }
+            Some(folder) if machine.system_folder.is_some() && other.path.ends_with(NAMES[0]) => {
+                put_first(machine, folder)
+            }
+            _ => return None,
+        };
+        Some((change(step, format!("That loader hides {other}, which works.")), other))
+    };
+    machine.other_loaders.iter().filter_map(instead).collect()
+}
+
+/// Each layer left out.
+pub fn layers_left_out(machine: &Machine) -> Vec<Change> {
+    let without = |layer| Change {
+        steps: Step::turn_off(&[layer], &machine.variables),
+        cause: format!(
+            "The cause is the layer {}, from {}: it works without that.",
+            layer.library.display(),
+            layer.origin
+        ),
+    };
+    machine.layers.iter().map(without).collect()
+}

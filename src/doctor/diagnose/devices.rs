@@ -1,0 +1,119 @@
+//! Devices that fail a query or a kernel, and platforms of no known driver that have no device.
+
+use super::experiments::Experiments;
+use super::remedies::{REPORT_IT, code_for};
+use crate::doctor::facts::driver::Driver;
+use crate::doctor::facts::machine::Machine;
+use crate::doctor::facts::run::{DeviceFacts, Run, Verdict};
+use crate::doctor::finding::{Code, Finding};
+use crate::doctor::fix::Step;
+use crate::doctor::hypothesis::Case;
+use crate::text::printable;
+
+/// Of a compiler's log.
+const MAX_LOG_LINES: usize = 8;
+
+/// What a compiler's log may lack, by a part of the file's name; what that means; and the way out.
+const MISSING_FILES: [(&str, &str, &str); 3] = [
+    ("opencl-c-base.h' file not found", CLANG_CAUSE, CLANG_ADVICE),
+    ("opencl-c.h' file not found", CLANG_CAUSE, CLANG_ADVICE),
+    (
+        "mesa3d.bc': No such file",
+        "libclc, which Mesa compiles kernels with, has no file for this GPU.",
+        "update libclc, or use Rusticl or the vendor's own driver for this GPU",
+    ),
+];
+const CLANG_CAUSE: &str = "The driver compiles with Clang, and Clang's OpenCL headers are missing.";
+const CLANG_ADVICE: &str = "install Clang's headers, for the LLVM version N that the driver uses (Debian: libclang-common-N-dev)";
+
+pub fn cases(machine: &Machine) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for driver in machine.read_drivers() {
+        let whose = format!("{}, from {}", driver.first().library.display(), driver.first().origin);
+        cases.extend(of_run(machine, &driver.alone, Some(driver), &whose));
+    }
+    for run in [&machine.through_loader, &machine.through_fallback] {
+        if let Some(file) = &run.file {
+            cases.extend(of_run(machine, run, None, &format!("through {}", file.display())));
+        }
+    }
+    cases
+}
+
+/// Without a driver, it leaves out what a registered driver accounts for.
+fn of_run(machine: &Machine, run: &Run, driver: Option<&Driver>, whose: &str) -> Vec<Case> {
+    let elsewhere =
+        Vec::from_iter(machine.read_drivers().filter(|_| driver.is_none()).map(|d| &d.alone));
+    let mut cases = Vec::new();
+    for (index, platform) in run.platforms.iter().enumerate().filter(|_| !run.is_fatal()) {
+        let is_known =
+            elsewhere.iter().flat_map(|run| &run.platforms).any(|p| p.name == platform.name);
+        let has_device = run.devices.iter().any(|device| device.platform_index == index);
+        let (code, what) =
+            match run.failed_queries.iter().any(|query| query.platform_index == index) {
+                _ if is_known => continue,
+                true if has_device => {
+                    (Code::DeviceQueryFails, "has a device that fails a query, so it is not listed")
+                }
+                // A driver without any device has a finding of its own.
+                _ if has_device || driver.is_some() => continue,
+                _ => (Code::DriverNoDevice, "has no device"),
+            };
+        let message = format!("The platform \"{}\" ({whose}) {what}.", platform.name);
+        let finding =
+            Finding::new(code, &message, vec![Step::advise(REPORT_IT)]).with_evidence(run);
+        let is_harmless = !has_device && !machine.devices().is_empty();
+        cases.push(vec![
+            Finding { is_unexplained: true, ..finding }.only_warning_if(is_harmless).into(),
+        ]);
+    }
+    for (index, device) in run.devices.iter().enumerate() {
+        if elsewhere.iter().any(|run| run.has(device)) {
+            continue;
+        }
+        let title = format!("{} ({whose})", device.name);
+        cases.extend(coarse_filter(device, &title).map(|finding| vec![finding.into()]));
+        if let Some(fault) = failure(run, index, &title) {
+            let experiments =
+                |driver| Experiments { machine, driver, fault: &fault, failing: Some(device) };
+            let mut case = driver.map(|driver| experiments(driver).all()).unwrap_or_default();
+            case.push(from_the_log(device, fault).into());
+            cases.push(case);
+        }
+    }
+    cases
+}
+
+/// A crash, or else the first failure: the second seldom says more.
+fn failure(run: &Run, index: usize, title: &str) -> Option<Finding> {
+    let fix = vec![Step::advise(REPORT_IT)];
+    if let Some((_, kernel)) = run.unfinished.filter(|(running, _)| *running == index) {
+        let message = format!("{title} {} in the {kernel} test.", run.ending);
+        return Some(Finding::new(code_for(&run.ending), &message, fix).with_evidence(run));
+    }
+    let test = run.devices[index].tests.iter().find(|test| test.result.is_failure())?;
+    let code = match test.result {
+        Verdict::WrongResult => Code::KernelWrongResult,
+        Verdict::BuildFailed => Code::KernelBuildFails,
+        _ => Code::KernelFails,
+    };
+    let log = test.error.iter().flat_map(|error| error.lines()).take(MAX_LOG_LINES);
+    let finding = Finding::new(code, &format!("{title} fails the {} test.", test.kernel), fix);
+    Some(Finding { evidence: log.map(printable).collect(), ..finding }.with_evidence(run))
+}
+
+fn from_the_log(device: &DeviceFacts, fault: Finding) -> Finding {
+    let logs = Vec::from_iter(device.tests.iter().filter_map(|test| test.error.as_ref()));
+    match MISSING_FILES.iter().find(|(part, ..)| logs.iter().any(|log| log.contains(part))) {
+        Some((_, cause, advice)) => fault.because(cause, vec![Step::advise(advice)]),
+        None => Finding { is_unexplained: true, ..fault },
+    }
+}
+
+fn coarse_filter(device: &DeviceFacts, title: &str) -> Option<Finding> {
+    let warning = device.tests.iter().find_map(|test| test.warning.as_ref())?;
+    let message = format!("{title} has a coarse linear image filter, which OpenCL allows.");
+    let fix = Step::advise("where the last bits matter, interpolate in the kernel");
+    let finding = Finding::new(Code::CoarseFilter, &message, vec![fix]).only_warning_if(true);
+    Some(Finding { evidence: vec![printable(warning)], ..finding })
+}

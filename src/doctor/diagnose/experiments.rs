@@ -1,0 +1,86 @@
+//! The hypotheses for a driver that fails alone, whatever the symptom.
+
+use std::ffi::OsString;
+
+use super::changes::{self, Change};
+use super::remedies::listing;
+use crate::doctor::child::protocol::Job;
+use crate::doctor::facts::driver::Driver;
+use crate::doctor::facts::machine::Machine;
+use crate::doctor::facts::run::DeviceFacts;
+use crate::doctor::finding::Finding;
+use crate::doctor::fix::Step;
+use crate::doctor::hypothesis::{Case, Check, Goal, Hypothesis, Trial};
+
+pub struct Experiments<'a> {
+    pub machine: &'a Machine,
+    pub driver: &'a Driver,
+    pub fault: &'a Finding,
+    /// The device that must pass its tests. With none, any device must appear.
+    pub failing: Option<&'a DeviceFacts>,
+}
+
+impl Experiments<'_> {
+    /// Every change that could matter to this driver, and then each other file of its library.
+    pub fn all(&self) -> Case {
+        let Self { machine, driver, .. } = self;
+        let mut changes = Vec::new();
+        if driver.alone.opened() || driver.alone.is_fatal() {
+            changes.push(changes::nothing());
+            changes.extend(changes::driver_settings(machine, driver.kind()));
+            changes.extend(changes::libraries_left_out(machine));
+            changes.extend(changes::new_caches(driver.kind()));
+            changes.extend(changes::folders_added(machine, driver.file.as_deref()));
+            changes.extend(changes::system_libraries_first(machine));
+        } else if driver.file.is_some() {
+            let lacked = driver.missing_dependency.iter();
+            changes.extend(lacked.flat_map(|lacked| changes::dependency_added(machine, lacked)));
+            changes.extend(changes::libraries_left_out(machine));
+            changes.extend(changes::system_libraries_first(machine));
+        }
+        let mut case = Vec::from_iter(changes.into_iter().map(|change| self.changed(change)));
+        case.extend(self.copies());
+        case
+    }
+
+    pub fn changed(&self, Change { steps, cause }: Change) -> Hypothesis {
+        let alone = self.alone(&steps, self.driver.name.clone());
+        if steps.is_empty() {
+            let advice =
+                Step::advise("run the doctor again, on a busy machine with a longer --timeout");
+            return Hypothesis::from(self.fault.because(&cause, vec![advice])).holds_if(alone);
+        }
+        self.with_fix(&cause, steps).holds_if(alone)
+    }
+
+    fn copies(&self) -> impl Iterator<Item = Hypothesis> {
+        let Self { machine, driver, .. } = self;
+        let is_registered = |copy: &OsString| {
+            let mut others = machine.read_drivers().filter(|other| !std::ptr::eq(*other, *driver));
+            others.any(|other| {
+                other.name == *copy || other.file.as_ref().is_some_and(|file| file == copy)
+            })
+        };
+        let copies =
+            driver.copies.iter().map(OsString::from).filter(move |copy| !is_registered(copy));
+        copies.filter(|_| driver.first().is_intended()).map(|copy| {
+            let cause = format!("{} is there, and works.", copy.display());
+            let fix = Step::rewrite(driver.first(), copy.clone(), &machine.variables);
+            self.with_fix(&cause, fix).holds_if(self.alone(&[], copy))
+        })
+    }
+
+    fn alone(&self, steps: &[Step], library: OsString) -> Check {
+        let job = Job::Driver { test: self.failing.is_some(), library };
+        Check { trial: Trial { steps: steps.to_vec(), job }, goal: self.goal(Goal::AnyDevice) }
+    }
+
+    fn with_fix(&self, cause: &str, fix: Vec<Step>) -> Hypothesis {
+        let proof = listing(self.machine, &fix, Some(self.driver), self.goal(Goal::NewDevice));
+        Hypothesis { proof: Some(proof), ..self.fault.because(cause, fix).into() }
+    }
+
+    fn goal(&self, otherwise: Goal) -> Goal {
+        self.failing.map_or(otherwise, |device| Goal::Healthy(Box::new(device.clone())))
+    }
+}

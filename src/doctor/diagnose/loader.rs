@@ -1,0 +1,247 @@
+//! An ICD loader that is missing, does not load, crashes, or passes over a driver that works.
+
+use std::path::Path;
+
+use super::build::ONLY_CYGWINS_DRIVERS;
+use super::changes::{self, Change};
+use super::remedies::{self, listing, names, provable, title, who_is_affected};
+use crate::advice::Need;
+use crate::doctor::facts::driver::{Dependency, Driver};
+use crate::doctor::facts::machine::{LoaderState, Machine};
+use crate::doctor::facts::run::DeviceFacts;
+use crate::doctor::finding::{Code, Finding};
+use crate::doctor::fix::Step;
+use crate::doctor::hypothesis::{Case, Goal, Hypothesis};
+use crate::icd::names::PATH_VARIABLE;
+use crate::inspect::compatible::CYGWIN_LOADER;
+
+pub fn cases(machine: &Machine) -> Vec<Case> {
+    let mut cases = match &machine.loader_state {
+        LoaderState::Broken { .. } | LoaderState::Missing
+            if machine.variables.is_set(PATH_VARIABLE) =>
+        {
+            return vec![misnamed(machine)];
+        }
+        LoaderState::Missing => return vec![missing(machine)],
+        LoaderState::Broken { file, missing_dependency } => {
+            return vec![broken(machine, file, missing_dependency.as_ref())];
+        }
+        LoaderState::OnlyOnPath => vec![only_on_path(machine)],
+        LoaderState::Loaded => Vec::from_iter(cygwin(machine)),
+    };
+    if !machine.through_loader.is_fatal() {
+        let is_skipped = |driver: &&Driver| {
+            driver.has_device() && !driver.alone.devices.iter().any(|device| machine.shows(device))
+        };
+        cases.extend(
+            machine.read_drivers().filter(is_skipped).map(|driver| skipped(machine, driver)),
+        );
+    } else if !machine.read_drivers().any(|driver| driver.alone.is_fatal()) {
+        cases.push(fatal(machine));
+    }
+    cases
+}
+
+/// A hypothesis for each change: it holds if the loader then has the devices.
+fn experiments(
+    machine: &Machine,
+    fault: &Finding,
+    wanted: &[DeviceFacts],
+    changes: impl IntoIterator<Item = Change>,
+) -> Case {
+    let hypothesis = |Change { steps, cause }| {
+        let check = listing(machine, &steps, None, Goal::Devices(wanted.to_vec()));
+        if steps.is_empty() {
+            let finding = fault.because(&cause, vec![Step::advise("run the doctor again")]);
+            return Hypothesis::from(finding).holds_if(check);
+        }
+        Hypothesis { proof: Some(check.clone()), ..fault.because(&cause, steps).into() }
+            .holds_if(check)
+    };
+    changes.into_iter().map(hypothesis).collect()
+}
+
+fn misnamed(machine: &Machine) -> Case {
+    let message = format!("{PATH_VARIABLE} names no ICD loader that can be loaded.");
+    let finding = Finding::new(Code::NoLoader, &message, vec![Step::unset(PATH_VARIABLE)])
+        .and_says("That stops programs built with opencl-link's stand-in or `runtime`, and not those that are linked.")
+        .with_evidence(&machine.through_loader);
+    vec![provable(machine, finding, Goal::NewDevice)]
+}
+
+fn missing(machine: &Machine) -> Case {
+    let working = Vec::from_iter(machine.drivers.iter().filter(|driver| driver.has_device()));
+    let mut finding = Finding::new(Code::NoLoader, "The system finds no ICD loader.", Vec::new());
+    let mut registering = Vec::new();
+    for driver in &working {
+        let (library, devices) = (&driver.first().library, names(&driver.alone.devices));
+        let mut line =
+            format!("The driver {} is there and works, with {devices}", library.display());
+        if !driver.first().is_intended() {
+            line += ", but no .icd file names it";
+            registering.extend(remedies::register(machine, library));
+        }
+        finding = finding.and_says(&(line + "."));
+    }
+    let devices = Vec::from_iter(working.iter().flat_map(|driver| driver.alone.devices.clone()));
+    let finding =
+        who_is_affected(machine, finding, &devices).with_evidence(&machine.through_loader);
+
+    // One that is installed off the library path saves installing another.
+    let mut case = Vec::new();
+    for (Change { steps, .. }, other) in changes::other_loaders(machine) {
+        let loads = listing(machine, &steps, None, Goal::Devices(Vec::new()));
+        let cause = format!("{other} is installed, off the library path.");
+        let finding = finding.because(&cause, [steps, registering.clone()].concat());
+        // A trial stands in for the usual vendors folder, which another loader may not read.
+        let is_provable = registering.is_empty() || other.own_folder == machine.loader.own_folder;
+        let hypothesis =
+            if is_provable { provable(machine, finding, Goal::NewDevice) } else { finding.into() };
+        case.push(hypothesis.holds_if(loads));
+    }
+    let fix = [vec![Step::install(machine.family, Need::Loader)], registering].concat();
+    case.push(Finding { fix, ..finding }.into());
+    case
+}
+
+fn broken(machine: &Machine, file: &Path, dependency: Option<&Dependency>) -> Case {
+    let how = match (&machine.through_loader, dependency) {
+        (_, Some(dependency)) => {
+            format!("needs {}, which is not on the library path", dependency.name)
+        }
+        (run, None) if run.is_fatal() => format!("{} when it was loaded", run.ending),
+        _ => "does not load".to_owned(),
+    };
+    let message = format!("The ICD loader that programs get, {}, {how}.", file.display());
+    let wanted = Vec::from_iter(machine.registered_devices().cloned());
+    let fault = Finding::new(
+        Code::LoaderFails,
+        &message,
+        vec![Step::advise("install that file's package again")],
+    );
+    let fault = who_is_affected(machine, fault, &wanted).with_evidence(&machine.through_loader);
+
+    let changes = (changes::libraries_left_out(machine).into_iter())
+        .chain(dependency.into_iter().flat_map(|lacked| changes::dependency_added(machine, lacked)))
+        .chain(instead(machine));
+    let mut case = experiments(machine, &fault, &wanted, changes);
+    case.push(Finding { is_unexplained: dependency.is_none(), ..fault }.into());
+    case
+}
+
+/// A crash or a hang that no single driver accounts for.
+fn fatal(machine: &Machine) -> Case {
+    let (loader, run) = (&machine.loader, &machine.through_loader);
+    let message = format!(
+        "Listing the devices through {loader} {}, though no driver does so alone.",
+        run.ending
+    );
+    let fault = Finding::new(Code::LoaderFails, &message, Vec::new()).with_evidence(run);
+    let wanted = Vec::from_iter(machine.registered_devices().cloned());
+    let mut case = experiments(machine, &fault, &wanted, around_the_loader(machine));
+
+    // The driver with the least to lose goes first.
+    let mut drivers = Vec::from_iter(machine.read_drivers().filter(|driver| driver.alone.opened()));
+    drivers.sort_by_key(|driver| {
+        let devices = &driver.alone.devices;
+        (devices.iter().filter(|device| device.is_gpu()).count(), devices.len())
+    });
+    let without = |driver: &Driver| {
+        let others = drivers.iter().filter(|other| !std::ptr::eq(**other, driver));
+        let rest = Vec::from_iter(others.flat_map(|other| other.alone.devices.clone()));
+        listing(machine, &remedies::turn_off(machine, &[driver]), None, Goal::Devices(rest))
+    };
+    for (index, driver) in drivers.iter().enumerate() {
+        let check = without(driver);
+        // Turning off the only driver with a device would mend nothing.
+        if matches!(&check.goal, Goal::Devices(rest) if rest.is_empty()) {
+            continue;
+        }
+        let cost = match &driver.alone.devices[..] {
+            [] => "which has no device".to_owned(),
+            devices => format!("and with it {}", names(devices)),
+        };
+        let clash = |with: &str| {
+            let cause = format!(
+                "{} clashes with {with}. The fix turns off the first, {cost}.",
+                title(driver)
+            );
+            let finding = fault.because(&cause, check.trial.steps.clone());
+            Hypothesis { proof: Some(check.clone()), ..finding.into() }.holds_if(check.clone())
+        };
+        // Two drivers clash if leaving out either one helps.
+        case.extend(
+            drivers[index + 1..].iter().map(|other| clash(&title(other)).holds_if(without(other))),
+        );
+        case.push(clash("the other drivers"));
+    }
+
+    let advice = match machine.layers.first() {
+        Some(layer) => {
+            format!("try it without the layer {}, from {}", layer.library.display(), layer.origin)
+        }
+        None => "try another version of the loader".to_owned(),
+    };
+    case.push(Finding { fix: vec![Step::Advise(advice)], is_unexplained: true, ..fault }.into());
+    case
+}
+
+fn skipped(machine: &Machine, driver: &Driver) -> Case {
+    let what = format!("works when it is opened alone, but {} passes over it", machine.loader);
+    let wanted = &driver.alone.devices;
+    let fault =
+        who_is_affected(machine, remedies::about(driver, Code::DriverSkipped, &what), wanted)
+            .with_evidence(&machine.through_loader);
+    let others = machine
+        .read_drivers()
+        .filter(|other| !std::ptr::eq(*other, driver) && other.alone.opened());
+    let left_out = others.map(|other| Change {
+        steps: remedies::turn_off(machine, &[other]),
+        cause: format!("The cause is {}: it appears without that driver.", title(other)),
+    });
+    let mut case = experiments(machine, &fault, wanted, around_the_loader(machine).chain(left_out));
+    let advice = "update the loader and the driver; OCL_ICD_DEBUG=2 or OCL_ICD_ENABLE_TRACE=1 may make the loader say why";
+    case.push(Finding { fix: vec![Step::advise(advice)], is_unexplained: true, ..fault }.into());
+    case
+}
+
+fn around_the_loader(machine: &Machine) -> impl Iterator<Item = Change> {
+    ([changes::nothing()].into_iter())
+        .chain(changes::layers_left_out(machine))
+        .chain(changes::libraries_left_out(machine))
+        .chain(instead(machine))
+}
+
+fn instead(machine: &Machine) -> impl Iterator<Item = Change> {
+    changes::other_loaders(machine).into_iter().map(|(change, _)| change)
+}
+
+fn only_on_path(machine: &Machine) -> Case {
+    let path = &machine.loader.path;
+    let message = format!("{} is only on PATH. Linked programs find it there.", path.display());
+    let finding = Finding::new(
+        Code::LoaderOnlyOnPath,
+        &message,
+        vec![Step::Set(PATH_VARIABLE, path.into())],
+    )
+    .and_says(
+        "Programs built with opencl-link's stand-in or `runtime` do not search PATH, and miss it.",
+    );
+    vec![finding.only_warning_if(true).into()]
+}
+
+fn cygwin(machine: &Machine) -> Option<Case> {
+    let path = &machine.loader.path;
+    path.file_name().filter(|name| name.eq_ignore_ascii_case(CYGWIN_LOADER))?;
+    let message = format!("Programs get {}, {ONLY_CYGWINS_DRIVERS}.", path.display());
+    let is_chosen = machine.variables.is_set(PATH_VARIABLE);
+    let fix = if is_chosen {
+        Step::unset(PATH_VARIABLE)
+    } else {
+        Step::install(machine.family, Need::Loader)
+    };
+    let finding = Finding::new(Code::CygwinLoader, &message, vec![fix])
+        .and_says("The GPU is behind Windows' OpenCL.dll.")
+        .only_warning_if(!is_chosen);
+    Some(vec![provable(machine, finding, Goal::NewDevice)])
+}

@@ -1,0 +1,173 @@
+//! Finds libraries on the disk, on the dynamic linker's path and off it.
+
+use std::collections::VecDeque;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use crate::doctor::facts::driver::{Dependency, FileFault};
+use crate::doctor::facts::run::Run;
+use crate::host::Host;
+use crate::inspect::reason::Reason;
+use crate::inspect::{compatible, folder, library_path};
+use crate::target::{Format, Target};
+
+/// Folders off the library path where vendors put their drivers.
+const VENDOR_FOLDERS: [&str; 10] = [
+    "/usr/local/nvidia/lib64",
+    "/opt/rocm/lib",
+    "/opt/rocm/opencl/lib",
+    "/opt/amdgpu-pro/lib64",
+    "/opt/amdgpu-pro/lib/x86_64-linux-gnu",
+    "/opt/intel/oneapi/compiler/latest/lib",
+    "/usr/local/lib/intel-opencl",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/run/opengl-driver/lib",
+];
+
+/// How far a search goes below a library folder and below `/opt`, and how many entries it reads in all.
+const MAX_LIBRARY_DEPTH: usize = 2;
+const MAX_OPT_DEPTH: usize = 5;
+const MAX_ENTRIES: usize = 100_000;
+/// Folders that are large and hold no driver.
+const NOT_SEARCHED: [&str; 6] = [".", "python", "include", "share", "node_modules", "stubs"];
+
+pub struct Disk<'a> {
+    host: &'a Host,
+    vendor_folders: Vec<PathBuf>,
+}
+
+impl<'a> Disk<'a> {
+    pub fn new(host: &'a Host) -> Self {
+        let mut disk = Self { host, vendor_folders: Vec::new() };
+        let mut folders = VENDOR_FOLDERS.map(PathBuf::from).to_vec();
+        for variable in ["ROCM_PATH", "CONDA_PREFIX", "CMPLR_ROOT"] {
+            folders.extend(host.env.paths(variable).iter().map(|root| root.join("lib")));
+        }
+        for system in disk.system_folders() {
+            folders.extend([system.join("intel-opencl"), system.join("nvidia/current")]);
+        }
+        let opt = Path::new("/opt");
+        for name in folder::newest_first(folder::names(opt)) {
+            if name.starts_with("rocm-") {
+                folders.extend(["lib", "opencl/lib"].map(|below| opt.join(&name).join(below)));
+            }
+        }
+        disk.vendor_folders.extend(folders.into_iter().filter(|folder| folder.is_dir()));
+        disk
+    }
+
+    fn target(&self) -> Option<&Target> {
+        self.host.machine.as_ref()
+    }
+
+    pub fn is_elf(&self) -> bool {
+        self.target().is_some_and(|target| target.system.format() == Format::Elf)
+    }
+
+    fn system_folders(&self) -> Vec<PathBuf> {
+        let of = |target| library_path::system_folders(self.host, target);
+        self.target().map(of).unwrap_or_default()
+    }
+
+    pub fn system_folder(&self) -> Option<PathBuf> {
+        self.system_folders().into_iter().find(|folder| self.is_elf() && folder.is_dir())
+    }
+
+    /// The vendors' folders that hold a shared library.
+    pub fn spare_folders(&self) -> Vec<PathBuf> {
+        let has_library =
+            |path: &&PathBuf| folder::names(path).iter().any(|name| name.contains(".so"));
+        self.vendor_folders.iter().filter(has_library).cloned().collect()
+    }
+
+    /// The files that the system would try for a name or a path.
+    pub fn on_the_path(&self, name: &OsStr) -> Vec<PathBuf> {
+        let path = Path::new(name);
+        match (name.to_str().filter(|_| path.components().count() == 1), self.target()) {
+            (Some(name), Some(target)) => {
+                let mut files = library_path::configured(self.host, target, name);
+                files.extend(library_path::in_system(self.host, target, name));
+                files.retain(|file| file.is_file());
+                files
+            }
+            _ => Vec::from_iter(path.exists().then(|| path.to_owned())),
+        }
+    }
+
+    /// The files of that name in the vendors' folders.
+    pub fn off_the_path(&self, name: &OsStr) -> impl Iterator<Item = PathBuf> {
+        let files = self.vendor_folders.iter().map(move |folder| folder.join(name));
+        files.filter(|file| file.is_file())
+    }
+
+    /// Why no program here can load the file.
+    pub fn fault(&self, file: &Path) -> Option<FileFault> {
+        match compatible::loadable(self.target()?, file) {
+            Ok(_) | Err(Reason::PastLimit(_)) => None,
+            Err(why @ Reason::WrongProcessor { .. }) => {
+                Some(FileFault::WrongProcessor(why.to_string()))
+            }
+            Err(why) => Some(FileFault::Other(why.to_string())),
+        }
+    }
+
+    /// The loadable libraries with a wanted name: in `first`, the vendors' folders, below the system's
+    /// library folders and below `/opt`. The nearest to those folders come first.
+    pub fn search(&self, first: &[&Path], is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
+        let mut queue = VecDeque::from_iter(first.iter().map(|folder| (folder.to_path_buf(), 0)));
+        if self.is_elf() {
+            queue.extend(self.vendor_folders.iter().map(|folder| (folder.clone(), 1)));
+            queue.extend(self.system_folders().into_iter().map(|root| (root, MAX_LIBRARY_DEPTH)));
+            queue.push_back(("/opt".into(), MAX_OPT_DEPTH));
+        }
+        let (mut found, mut entries_left) = (Vec::<PathBuf>::new(), MAX_ENTRIES);
+        while let Some((folder, depth)) = queue.pop_front() {
+            let entries = folder.read_dir().into_iter().flatten().flatten();
+            let mut entries = Vec::from_iter(entries.take(entries_left));
+            entries_left -= entries.len();
+            entries.sort_by_cached_key(|entry| entry.file_name());
+            for entry in entries {
+                let (name, path) = (entry.file_name().display().to_string(), entry.path());
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    if depth > 0 && !NOT_SEARCHED.iter().any(|start| name.starts_with(start)) {
+                        queue.push_back((path, depth - 1));
+                    }
+                } else if is_wanted(&name) && !found.contains(&path) && self.fault(&path).is_none()
+                {
+                    found.push(path);
+                }
+            }
+        }
+        found
+    }
+}
+
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// A folder's entries, sorted.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut files = Vec::from_iter(entries.map(|entry| entry.path()));
+    files.sort();
+    files
+}
+
+/// The other library that the dynamic linker says it could not find, in glibc's or musl's words.
+pub fn missing_dependency(run: &Run) -> Option<Dependency> {
+    let error = run.load_errors.first()?;
+    let name = match error.reason.split_once(": cannot open shared object file") {
+        Some((name, _)) => name,
+        None => error.reason.strip_prefix("Error loading shared library ")?.split(':').next()?,
+    };
+    let is_other = Path::new(name).file_name() != Path::new(&error.name).file_name();
+    is_other.then(|| Dependency { name: name.to_owned(), found_in: Vec::new() })
+}
+
+/// Notes which of the files that a search found are the dependency.
+pub fn locate(dependency: &mut Dependency, found: &[PathBuf]) {
+    let copies = found.iter().filter(|file| file.ends_with(&dependency.name));
+    dependency.found_in = copies.filter_map(|file| file.parent().map(Into::into)).collect();
+}

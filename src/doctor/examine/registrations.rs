@@ -1,0 +1,233 @@
+//! Reads the drivers and layers that the loader is told of, and those that it overlooks nearby.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::disk::{files_in, same_file};
+use crate::doctor::facts::files::Files;
+use crate::doctor::facts::icd_file::{self, IcdFile};
+use crate::doctor::facts::loader::{Loader, LoaderKind};
+use crate::doctor::facts::machine::Machine;
+use crate::doctor::facts::registration::{
+    Origin, Registration, RegistrationState, Vendors, VendorsFlaw,
+};
+use crate::doctor::facts::variables::{
+    FILENAMES, LAYER_PATH, LAYERS, VENDOR_PATH, VENDORS, Variables,
+};
+use crate::text::trimmed;
+
+pub const SYSTEM_FOLDER: &str = "/etc/OpenCL/vendors";
+
+/// Prefixes under which NixOS, `make install` and vendors' installers put a vendors folder of their own.
+const OTHER_PREFIXES: [&str; 5] =
+    ["/run/opengl-driver", "/usr/local", "/usr", "/opt/rocm", "/opt/intel"];
+
+/// Endings by which people and package managers put a file aside.
+const SET_ASIDE: [&str; 10] =
+    [".off", ".disabled", ".bak", ".old", ".orig", "~", ".dpkg-", ".rpm", ".pac", ".swp"];
+
+/// An `.icd` file holds one path.
+const MAX_FILE_BYTES: u64 = 16 << 10;
+
+pub fn vendors(variables: &Variables, loader: &Loader) -> Vendors {
+    let Some(own) = &loader.own_folder else {
+        return Vendors::None;
+    };
+    let read = |name| variables.get(name).filter(|_| loader.reads(name));
+    let (usual, by) = match read(VENDOR_PATH).filter(|path| !path.is_empty()) {
+        Some(path) => (absolute(path), Some(VENDOR_PATH)),
+        None => (own.clone(), None),
+    };
+    let is_ocl_icd = loader.kind == LoaderKind::OclIcd;
+    let Some(value) = read(VENDORS).filter(|value| !(is_ocl_icd && value.is_empty())) else {
+        return Vendors::Folder { path: usual, by };
+    };
+    let (path, meant) = (absolute(value), absolute(trimmed(value)));
+    let lacks_slash = loader.needs_last_slash() && !value.as_encoded_bytes().ends_with(b"/");
+    Vendors::Unusable(match () {
+        _ if path.is_dir() && lacks_slash => VendorsFlaw::NoLastSlash(path),
+        _ if path.is_dir() => return Vendors::Folder { path, by: Some(VENDORS) },
+        _ if meant.is_dir() => VendorsFlaw::Quoted(meant),
+        _ if is_ocl_icd && ends_in(&path, ".icd") => {
+            let is_bare = Path::new(value).components().count() == 1;
+            let in_usual = Some(usual.join(value)).filter(|file| is_bare && file.exists());
+            return Vendors::File(in_usual.unwrap_or(path));
+        }
+        _ if is_ocl_icd => return Vendors::Library(value.to_owned()),
+        _ if meant.is_file() && ends_in(&meant, ".icd") => VendorsFlaw::IcdFile(meant),
+        _ if meant.is_file() => VendorsFlaw::Library(meant),
+        _ if value.is_empty() => VendorsFlaw::Empty,
+        _ => VendorsFlaw::Missing,
+    })
+}
+
+/// Every registration of a driver, those that the loader reads first.
+pub fn drivers(machine: &Machine) -> Vec<Registration> {
+    let Machine { loader, variables, vendors, .. } = machine;
+    let mut found = in_variable(machine, FILENAMES);
+    match vendors {
+        Vendors::Folder { path, .. } => found.extend(in_folder(loader, path, ".icd")),
+        Vendors::File(path) => found.extend(in_file(loader, path, ".icd")),
+        Vendors::Library(library) => found.push(Registration {
+            library: library.clone(),
+            origin: Origin::Variable(VENDORS),
+            state: RegistrationState::Read,
+        }),
+        Vendors::Unusable(_) | Vendors::None => {}
+    }
+    #[cfg(windows)]
+    found.extend(super::windows::drivers());
+
+    let ignored = variables.get(VENDOR_PATH).filter(|_| !loader.reads(VENDOR_PATH)).map(absolute);
+    let ignored = ignored.map(|folder| (folder, RegistrationState::IgnoredVariable(VENDOR_PATH)));
+    let others = other_folders(machine).map(|folder| (folder, RegistrationState::OtherFolder));
+    let mut visited = Vec::from_iter(vendors.folder().map(Path::to_owned));
+    for (folder, state) in ignored.into_iter().chain(others) {
+        if !visited.iter().any(|other| same_file(other, &folder)) {
+            let read = in_folder(loader, &folder, ".icd").into_iter().filter(Registration::is_read);
+            found.extend(read.map(|entry| Registration { state: state.clone(), ..entry }));
+            visited.push(folder);
+        }
+    }
+    found
+}
+
+fn other_folders(machine: &Machine) -> impl Iterator<Item = PathBuf> {
+    let conda = machine.variables.get("CONDA_PREFIX").map(Path::new);
+    let prefixes = OTHER_PREFIXES.into_iter().map(Path::new).chain(conda);
+    let of_loaders = machine.other_loaders.iter().filter_map(|other| other.own_folder.clone());
+    (machine.loader.own_folder.clone().into_iter())
+        .chain([SYSTEM_FOLDER.into()])
+        .chain(prefixes.map(|prefix| prefix.join(&SYSTEM_FOLDER[1..])))
+        .chain(of_loaders)
+}
+
+/// The folder of `.lay` files that the loader reads, and every layer that it loads.
+pub fn layers(machine: &Machine) -> (Option<PathBuf>, Vec<Registration>) {
+    let loader = &machine.loader;
+    let named = machine.variables.get(LAYER_PATH).filter(|path| !path.is_empty());
+    let folder = loader.layers_folder.clone().map(|own| named.map_or(own, absolute));
+    let mut layers = Vec::from_iter(folder.iter().flat_map(|path| in_folder(loader, path, ".lay")));
+    #[cfg(windows)]
+    layers.extend(
+        super::windows::layers().into_iter().filter(|_| loader.variables.contains(&LAYERS)),
+    );
+    layers.extend(in_variable(machine, LAYERS));
+    layers.retain(Registration::is_read);
+    (folder, layers)
+}
+
+fn in_variable(machine: &Machine, name: &'static str) -> Vec<Registration> {
+    let state = match machine.loader.reads(name) {
+        true => RegistrationState::Read,
+        false => RegistrationState::IgnoredVariable(name),
+    };
+    let entry =
+        |library| Registration { library, origin: Origin::Variable(name), state: state.clone() };
+    machine.variables.list(name).into_iter().map(entry).collect()
+}
+
+fn in_folder(loader: &Loader, folder: &Path, ending: &str) -> Vec<Registration> {
+    if folder.read_dir().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
+        // The folder that is closed may be one above it.
+        let closed = folder.ancestors().find(|path| path.exists()).unwrap_or(folder);
+        let (origin, state) =
+            (Origin::File(closed.into()), RegistrationState::Forbidden { is_folder: true });
+        return vec![Registration { library: OsString::new(), origin, state }];
+    }
+    files_in(folder).iter().filter_map(|path| in_file(loader, path, ending)).collect()
+}
+
+fn in_file(loader: &Loader, path: &Path, ending: &str) -> Option<Registration> {
+    let (library, mut state) =
+        match contents(path).map(|bytes| icd_file::parse(loader.kind, &bytes)) {
+            Ok(IcdFile { meant, flaw: None, .. }) => (meant, RegistrationState::Read),
+            Ok(IcdFile { meant, read, flaw: Some(flaw) }) => {
+                (meant, RegistrationState::Misread { flaw: flaw.to_owned(), read })
+            }
+            Err(error) => (OsString::new(), state_of_unread(path, &error)),
+        };
+    if !ends_in(path, ending) {
+        // Only a file that names a library was meant for the loader; a README was not.
+        let named = library.to_string_lossy();
+        if !(named.contains(".so") || named.ends_with(".dylib") || named.ends_with(".dll"))
+            || named.contains(' ') && !named.starts_with('/')
+        {
+            return None;
+        }
+        let name = path.file_name()?.to_string_lossy();
+        state = match SET_ASIDE.iter().any(|ending| name.contains(ending)) {
+            true => RegistrationState::TurnedOff,
+            false => RegistrationState::WrongExtension,
+        };
+    }
+    Some(Registration { library, origin: Origin::File(path.to_owned()), state })
+}
+
+fn state_of_unread(path: &Path, error: &io::Error) -> RegistrationState {
+    match error.kind() {
+        io::ErrorKind::PermissionDenied => RegistrationState::Forbidden { is_folder: false },
+        _ if path.symlink_metadata().is_err() => RegistrationState::Missing,
+        _ => {
+            let flaw = format!("cannot be read ({error})");
+            RegistrationState::Misread { flaw, read: OsString::new() }
+        }
+    }
+}
+
+/// What an `.icd` or `.lay` file holds.
+fn contents(path: &Path) -> io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        // A pipe would never end.
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// The files that a loader can read of a folder, or the one file that is named, with their contents.
+pub fn readable(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let files = if path.is_dir() { files_in(path) } else { vec![path.to_owned()] };
+    files.into_iter().filter_map(|file| contents(&file).ok().map(|bytes| (file, bytes))).collect()
+}
+
+/// The folders that a fix may change, with their entries and the folders above them.
+pub fn files_around(machine: &Machine) -> Files {
+    let drivers = machine.drivers.iter().flat_map(|driver| &driver.registrations);
+    let all = drivers.chain(&machine.blank).chain(&machine.turned_off).chain(&machine.layers);
+    let of_files = all.filter_map(|registration| match &registration.origin {
+        Origin::File(file) => file.parent(),
+        _ => None,
+    });
+    let read = machine.vendors.folder().into_iter().chain(machine.loader.own_folder.as_deref());
+    let mut files = Files::default();
+    for folder in std::collections::BTreeSet::from_iter(of_files.chain(read)) {
+        let paths = folder.ancestors().map(Path::to_owned).chain(files_in(folder));
+        for path in paths.filter(|path| path.symlink_metadata().is_ok()) {
+            files.0.insert(path.clone(), may_write(&path));
+        }
+    }
+    files
+}
+
+#[cfg(unix)]
+fn may_write(path: &Path) -> bool {
+    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes());
+    // SAFETY: the path ends in a zero.
+    path.is_ok_and(|path| unsafe { libc::access(path.as_ptr(), libc::W_OK) } == 0)
+}
+
+#[cfg(not(unix))]
+fn may_write(_: &Path) -> bool {
+    true
+}
+
+/// So that a fix neither depends on the folder that it is pasted in, nor passes a path off as an option.
+fn absolute(path: &OsStr) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+fn ends_in(path: &Path, ending: &str) -> bool {
+    path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes())
+}

@@ -1,0 +1,30 @@
+//! Which files around the registrations exist and can be written, so that a fix can be worded without I/O.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Each path that exists, and whether this user may write it.
+#[derive(Debug, Default)]
+pub struct Files(pub BTreeMap<PathBuf, bool>);
+
+impl Files {
+    pub fn exists(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
+    /// Whether this user may change the file, or make it.
+    pub fn may_write(&self, path: &Path) -> bool {
+        path.ancestors().find_map(|path| self.0.get(path)) == Some(&true)
+    }
+
+    /// A name for an `.icd` file in the folder that replaces no other file.
+    pub fn free_icd_file(&self, folder: &Path, name: &str) -> PathBuf {
+        let mut file = folder.join(format!("{name}.icd"));
+        let mut number = 1;
+        while self.exists(&file) {
+            number += 1;
+            file = folder.join(format!("{name}-{number}.icd"));
+        }
+        file
+    }
+}

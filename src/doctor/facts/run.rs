@@ -1,0 +1,188 @@
+//! What one child process saw of a loader or a driver.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::runtime::DeviceKind;
+
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    /// The library that loaded.
+    pub file: Option<PathBuf>,
+    pub load_errors: Vec<LoadError>,
+    /// What a program would tell its user, if it gets no device.
+    pub error: Option<String>,
+    pub platforms: Vec<PlatformFacts>,
+    pub devices: Vec<DeviceFacts>,
+    pub failed_queries: Vec<FailedQuery>,
+    /// The test that began and did not end, with its device's index.
+    pub unfinished: Option<(usize, Kernel)>,
+    /// The last lines that the library printed.
+    pub output: Vec<String>,
+    pub ending: Ending,
+}
+
+impl Run {
+    pub fn opened(&self) -> bool {
+        self.file.is_some()
+    }
+
+    pub fn finished(&self) -> bool {
+        self.ending == Ending::Finished
+    }
+
+    /// Whether the process crashed or hung before any kernel ran, as every program's would.
+    pub fn is_fatal(&self) -> bool {
+        !self.finished() && self.unfinished.is_none()
+    }
+
+    pub fn has(&self, device: &DeviceFacts) -> bool {
+        self.devices.iter().any(|own| own.is(device))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    #[default]
+    Finished,
+    Crashed(String),
+    TimedOut(Duration),
+    /// The child did not get as far as the library, for this reason.
+    NotStarted(String),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Finished => f.write_str("finished"),
+            Self::Crashed(how) => write!(f, "crashed ({how})"),
+            Self::TimedOut(limit) => write!(f, "hung (no answer in {} s)", limit.as_secs_f64()),
+            Self::NotStarted(why) => write!(f, "could not be examined: {why}"),
+        }
+    }
+}
+
+/// A library that did not load, and the system's reason.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LoadError {
+    pub name: String,
+    pub reason: String,
+}
+
+/// A call that failed while a platform's devices were listed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FailedQuery {
+    pub platform: String,
+    pub platform_index: usize,
+    pub error: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PlatformFacts {
+    pub name: String,
+    pub version: String,
+}
+
+/// Its fields are keys of the commands' JSON.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeviceFacts {
+    pub name: String,
+    #[serde(rename = "type", with = "KindName")]
+    pub kind: DeviceKind,
+    pub platform: String,
+    pub platform_index: usize,
+    pub vendor_id: u32,
+    pub version: String,
+    pub driver_version: String,
+    pub memory: u64,
+    pub images: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<Test>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "DeviceKind", rename_all = "lowercase")]
+enum KindName {
+    Gpu,
+    Accelerator,
+    Cpu,
+    Other,
+}
+
+impl DeviceFacts {
+    /// Two processes can know a device only by its names.
+    pub fn is(&self, other: &Self) -> bool {
+        (&self.name, &self.platform) == (&other.name, &other.platform)
+    }
+
+    pub fn is_gpu(&self) -> bool {
+        self.kind == DeviceKind::Gpu
+    }
+
+    pub fn passed(&self) -> bool {
+        self.ended_all_tests(|verdict| verdict == Verdict::Passed)
+    }
+
+    /// Whether it passed every test that it can run.
+    pub fn is_healthy(&self) -> bool {
+        self.ended_all_tests(|verdict| !verdict.is_failure())
+    }
+
+    fn ended_all_tests(&self, accept: fn(Verdict) -> bool) -> bool {
+        self.tests.iter().filter(|test| accept(test.result)).count() == Kernel::ALL.len()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kernel {
+    VectorAdd,
+    ImageRotate,
+}
+
+impl Kernel {
+    pub const ALL: [Self; 2] = [Self::VectorAdd, Self::ImageRotate];
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::VectorAdd => "vector add",
+            Self::ImageRotate => "image rotate",
+        })
+    }
+}
+
+/// Its fields are keys of the doctor's JSON.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Test {
+    pub kernel: Kernel,
+    pub result: Verdict,
+    /// The whole test.
+    pub milliseconds: f64,
+    pub compile_milliseconds: Option<f64>,
+    pub kernel_milliseconds: Option<f64>,
+    /// Why it failed or was skipped.
+    pub error: Option<String>,
+    /// How the device's linear filter falls short, in a test that passed.
+    pub warning: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Passed,
+    Skipped,
+    WrongResult,
+    BuildFailed,
+    Failed,
+}
+
+impl Verdict {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Passed | Self::Skipped)
+    }
+}
