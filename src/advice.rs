@@ -1,5 +1,9 @@
 //! What to install, on each kind of system.
 
+/// Each file that a program tries on Android.
+const ANDROID_LIBRARIES: [&str; 5] =
+    ["libOpenCL.so", "libOpenCL-pixel.so", "libOpenCL-car.so", "libGLES_mali.so", "libPVROCL.so"];
+
 /// A family of systems that share a package manager.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
@@ -173,8 +177,15 @@ impl Family {
         let clause = match (self, need) {
             (_, Need::Headers) => "install Khronos' OpenCL-Headers",
             (Self::Android, _) => {
-                "list the vendor's library in AndroidManifest.xml, or Android hides it from the app: \
-                 <uses-native-library android:name=\"libOpenCL.so\" android:required=\"false\"/>"
+                let entry = |name| {
+                    format!(
+                        r#"<uses-native-library android:name="{name}" android:required="false"/>"#
+                    )
+                };
+                return format!(
+                    "list the vendors' libraries in AndroidManifest.xml, or Android hides them from the app: {}",
+                    ANDROID_LIBRARIES.map(entry).join(" ")
+                );
             }
             (Self::MacOs, _) => "update macOS, which has OpenCL built in",
             (Self::Windows | Self::Cygwin, Need::Loader) => {
@@ -202,6 +213,19 @@ impl Family {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_manifest_advice_has_every_name_that_a_program_tries() {
+        // The list itself exists only in a build for Android.
+        let words =
+            include_str!("icd/names.rs").split("android_names").nth(1).unwrap().split(['"', '/']);
+        let tried = Vec::from_iter(words.filter(|word| word.ends_with(".so")));
+        let advice = Family::Android.advice(Need::Loader);
+        assert!(
+            tried.len() >= 5 && tried.iter().all(|name| advice.contains(&format!("\"{name}\""))),
+            "{tried:?}"
+        );
+    }
 
     #[test]
     fn a_derivative_gets_its_parents_packages() {

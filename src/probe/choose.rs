@@ -97,7 +97,7 @@ impl Search<'_> {
             System::Android => {}
             // Every macOS SDK has the framework, so only one that is named needs a look.
             System::MacOs
-                if min_version <= Version::V1_2 && system::apple_sdks(host).is_empty() =>
+                if min_version <= Version::V1_2 && system::has_unnamed_apple_sdk(host, target) =>
             {
                 return Ok((Link::SystemFramework(None), from("system")));
             }

@@ -14,6 +14,9 @@ pub(super) fn advice(host: &Host, target: &Target) -> String {
     });
     match (target.system, with_vcpkg) {
         (System::Android, _) => "copy the vendor's libOpenCL.so from a device".to_owned(),
+        (System::MacOs, _) if !host.is(System::MacOs) => {
+            "set SDKROOT to a macOS SDK, whose framework has OpenCL 1.2".to_owned()
+        }
         (System::Msvc, Some(vcpkg)) => vcpkg,
         (System::MinGw, Some(vcpkg)) => {
             format!(

@@ -19,16 +19,19 @@ pub(crate) fn emit(host: &Host, target: &Target, options: &Options) -> Plan<Path
     });
     files::copy(&compiled, &archive)?;
     // Under a name of its own too, or an older version's archive could hide newer functions.
+    // Not for macOS, whose `-all_load` would take each function from both.
     let versioned = versioned_name();
-    files::copy(&compiled, &folder.join(target.archive_name(&versioned)))?;
-
+    let before: &[&str] = if target.system == System::MacOs { &[] } else { &[&versioned] };
+    for name in before {
+        files::copy(&compiled, &folder.join(target.archive_name(name)))?;
+    }
     if target.system.format() == Format::Elf && linker::zig(&host.env, target).is_some() {
         for name in ["OpenCL", &versioned] {
-            linker::write_script_for_zig(&folder, name, &target.archive_name(&versioned))?;
+            linker::write_script_for_zig(&folder, name, &target.archive_name(name))?;
         }
     }
 
-    let mut lines = directive::linking(target, &[folder], &[&versioned], &system_libraries(target));
+    let mut lines = directive::linking(target, &[folder], before, &system_libraries(target));
     if target.system == System::Cygwin {
         // C code compiled after the probe reaches the archive only at the end of the link, past
         // Cygwin's runtime. This takes the part that needs `dlopen` in before that.

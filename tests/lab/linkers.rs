@@ -149,6 +149,8 @@ fn assert_calls(scratch: &Scratch, target: &str, built: &Built) {
     }
     let mut program = built.program();
     program.env("LD_LIBRARY_PATH", scratch.path()).env("WINEDLLOVERRIDES", "opencl=n");
+    // Or it would take over from a loader that lists no platform.
+    program.env("OPENCL_LINK_BUILTIN_LOADER", "0");
     assert_has(program.run().exits(3).stdout, &["status -1001, 7 platforms"]);
 }
 
@@ -230,4 +232,33 @@ fn cl_sys_reaches_a_static_loader_on_windows() {
             assert_has(built.program().run().exits(3).stdout, &["status -1001, 7 platforms"]);
         }
     }
+}
+
+#[test]
+fn zig_links_for_macos_without_an_sdk_and_link_mode_says_what_does() {
+    let built = with_linker(MACOS, Zig("", "")).build();
+    assert!(!needs_opencl(&built));
+    let refused = with_linker(MACOS, Zig("", "")).mode("link").cargo("build").exits(101);
+    assert_has(refused.stderr, &["set SDKROOT", "OPENCL_LINK_MODE=auto"]);
+}
+
+#[test]
+fn a_wheel_on_the_stand_in_bundles_no_loader_and_lists_a_platform() {
+    let scratch = Scratch::default();
+    scratch.link("dev/libOpenCL.so", testkit::ocl_icd());
+    let unpacked = |mode: &str| {
+        let mut maturin = command("maturin");
+        maturin.current_dir(testkit::root().join("build-fixtures/python-wheel"));
+        maturin.env("CARGO_TARGET_DIR", testkit::root().join("target/wheel"));
+        maturin.env("OPENCL_LINK_MODE", mode).env("OPENCL_LIB_DIR", scratch.at("dev"));
+        maturin.args(["build", "--locked", "--out"]).arg(scratch.at(mode)).ok();
+        let wheel = scratch.at(mode).read_dir().unwrap().next().unwrap().unwrap().path();
+        command("python3").args(["-m", "zipfile", "-e"]).arg(wheel).arg(scratch.at(mode)).ok();
+        command("find").arg(scratch.at(mode)).ok()
+    };
+    assert!(!unpacked("runtime").contains("libOpenCL"));
+    let mut python = command("python3");
+    python.args(["-c", "import python_wheel; print(python_wheel.platform_count())"]);
+    assert_eq!(python.current_dir(scratch.at("runtime")).ok(), "1\n");
+    assert_has(unpacked("link"), &["libOpenCL"]);
 }

@@ -14,6 +14,7 @@ const PACKAGES: &[&str] = &[
     "gcc-mingw-w64-i686",
     "mold",
     "musl",
+    "patchelf",
     "qemu-user",
     "gcc-aarch64-linux-gnu",
     "libc6-dev-arm64-cross",

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::place::{Place, Places};
-use crate::host::Host;
+use crate::host::{Host, linker};
 use crate::inspect::folder::Naming;
 use crate::inspect::library_path;
 use crate::target::{System, Target};
@@ -11,6 +11,12 @@ use crate::target::{System, Target};
 /// What `SDKROOT` names. Xcode also takes a name such as `macosx` there, which is no folder.
 pub(crate) fn apple_sdks(host: &Host) -> Vec<PathBuf> {
     host.env.paths("SDKROOT").into_iter().filter(|sdk| sdk.is_dir()).collect()
+}
+
+/// Whether the linker has an SDK that nobody named, and so Apple's framework. zig brings none of its own.
+pub(crate) fn has_unnamed_apple_sdk(host: &Host, target: &Target) -> bool {
+    apple_sdks(host).is_empty()
+        && (host.is(System::MacOs) || linker::zig(&host.env, target).is_none())
 }
 
 /// The framework in the SDK that `SDKROOT` names.
