@@ -3,14 +3,34 @@
 #[path = "../../common/first_call.rs"]
 mod first_call;
 
-use opencl_link::runtime::{Error, OpenCl};
+use opencl_link::runtime::{Error, OpenCl, Platform};
 use opencl_link::smoke::{self, Picture};
 
 fn count() -> usize {
     OpenCl::load().and_then(OpenCl::platforms).map_or(0, |platforms| platforms.len())
 }
 
+/// Prints the loader, its platforms, and the facts of one device.
+fn find(wanted: &str, loader: Option<&String>) -> Result<(), Error> {
+    let load = || loader.map_or_else(OpenCl::load, OpenCl::load_from);
+    let opencl = load()?;
+    assert!(std::ptr::eq(opencl, load()?));
+    let (platforms, device) = (opencl.platforms()?, opencl.find_device(wanted)?);
+    println!("{}", opencl.path().display());
+    println!("platforms {:?}", Vec::from_iter(platforms.iter().map(Platform::name)));
+    let index = opencl.devices()?.iter().position(|listed| *listed == device).unwrap();
+    let (name, vendor, size) = (device.name(), device.vendor(), device.max_work_group_size());
+    println!("device {index}: {name} by {vendor}, {:?}, {size}", device.extensions());
+    Ok(())
+}
+
 fn main() -> Result<(), smoke::Error> {
+    if let [_, command, wanted, loader @ ..] = &Vec::from_iter(std::env::args())[..]
+        && command == "find"
+    {
+        find(wanted, loader.first()).unwrap_or_else(|error| println!("{error}"));
+        return Ok(());
+    }
     if let Some(moment) = std::env::args().nth(1) {
         first_call::run(&moment, count);
         return Ok(());

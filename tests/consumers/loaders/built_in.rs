@@ -1,0 +1,99 @@
+//! Calls through the built-in loader, with ocl-icd as the judge.
+
+use testkit::{Run, Scratch, assert_has, ocl_icd};
+
+use super::*;
+
+#[track_caller]
+fn assert_same_lines(ours: &str, theirs: &str) {
+    let differing = Vec::from_iter(ours.lines().zip(theirs.lines()).filter(|(a, b)| a != b));
+    assert_eq!((differing, ours.lines().count()), (vec![], theirs.lines().count()));
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn every_function_reaches_the_driver_of_its_handle_or_fails_as_in_ocl_icd() {
+    let (scratch, names) = (Scratch::default(), exports(&ocl_icd()));
+    let install = |cpu: &str, gpu: &str| {
+        echo_driver(&scratch, "A", &["-DKIND=2", cpu]);
+        echo_driver(&scratch, "B", &[gpu]);
+    };
+    install("-DICD1", "-DICD1");
+    let expected = on_system_loader(&scratch, every_call(&scratch, Way::Linked, &names)).ok();
+    assert_has(
+        &expected,
+        &[
+            "clFinish(handle) [A clFinish] = 0",
+            "clWaitForEvents(handle) [B clWaitForEvents] = 0",
+            "clCreateContextFromType(null) [B clCreateContextFromType] = 0",
+            "clCreateBuffer(null) = 0, -34",
+            "clOwnA: [A own]",
+        ],
+    );
+    let programs = OUR_WAYS.map(|way| every_call(&scratch, way, &names));
+    for (cpu, gpu) in [("-DICD1", "-DICD1"), ("-DICD2", "-DICD1"), ("-DICD2", "-DICD2")] {
+        install(cpu, gpu);
+        for program in &programs {
+            assert_same_lines(&on_built_in_loader(&scratch, program).ok(), &expected);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn a_function_past_the_end_of_a_table_or_in_an_empty_slot_fails_and_is_named() {
+    let scratch = Scratch::default();
+    let programs = OUR_WAYS.map(|way| every_call(&scratch, way, &testkit::api::names("3.1")));
+    for icd in ["-DICD1", "-DICD2"] {
+        echo_driver(&scratch, "Old", &[icd, "-DVERSION=\"1.2\"", "-DSLOTS=109", "-DEMPTY=47"]);
+        echo_driver(&scratch, "New", &[icd, "-DKIND=2"]);
+        for program in &programs {
+            let ran =
+                on_built_in_loader(&scratch, program).env("OPENCL_LINK_DEBUG", "1").run().exits(0);
+            assert_has(
+                ran.stdout,
+                &[
+                    "clFinish(handle) = -59, 0",
+                    "clCreatePipe(handle) = 0, -59",
+                    "clSVMAlloc(handle) = 0, 0",
+                    "clGetKernelSuggestedLocalWorkSize(handle) = -59, 0",
+                    "[Old clCreateFromGLTexture]",
+                    "[New clFinish]",
+                    "[New clCreatePipe]",
+                    "[New clGetKernelSuggestedLocalWorkSize]",
+                ],
+            );
+            assert_has(ran.stderr, &["clCreatePipe: the loader or driver lacks it"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn a_kernel_runs_on_a_real_driver() {
+    let scratch = Scratch::default();
+    scratch.copy("vendors/pocl.icd", "/etc/OpenCL/vendors/pocl.icd");
+    for way in OUR_WAYS {
+        let program = c_program(&scratch, way, include_str!("kernel.c"), &[]);
+        assert_eq!(
+            on_built_in_loader(&scratch, program).ok(),
+            "2 4 6 8 on Portable Computing Language\n"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn threads_that_race_for_the_first_call_all_see_every_platform() {
+    let scratch = Scratch::default();
+    echo_driver(&scratch, "A", &["-DSLOW"]);
+    echo_driver(&scratch, "B", &["-DSLOW", "-DICD2"]);
+    for built in [stand_in(), runtime_only()] {
+        for _ in 0..100 {
+            assert_eq!(
+                on_built_in_loader(&scratch, built.path()).arg("race").ok(),
+                "64 threads saw [2]\n"
+            );
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Which library is opened, and what a program is told when it falls short.
+
+use testkit::{Fixture, Run, Scratch, assert_has, command};
+
+use super::*;
+
+#[test]
+fn the_first_library_of_a_list_that_loads_is_used_and_nothing_outside_the_list() {
+    let scratch = Scratch::default();
+    let [first, second] = ["a b/first.so", "second.so"].map(|name| {
+        let source = testkit::do_nothing_loader("1.0", &format!("puts({name:?}); *count = 0;"));
+        scratch.shared(name, &format!("#include <stdio.h>\n{source}"), &[]).display().to_string()
+    });
+    scratch.plain_loader("system/libOpenCL.so.1", "1.0", 0);
+    for built in [stand_in(), runtime_only()] {
+        let run = |list: &str| {
+            let mut run = built.program();
+            run.arg("count").env("OPENCL_DYLIB_PATH", list).env("OPENCL_LINK_DEBUG", "1");
+            run.env("LD_LIBRARY_PATH", scratch.at("system")).run().exits(0)
+        };
+        let ran = run(&format!("/no/such.so;; libm.so.6 ;\"{first}\";{second};"));
+        assert!(ran.stdout.contains("first.so") && !ran.stdout.contains("second.so"), "{ran:?}");
+        assert!(!run(&format!("{second};{first}")).stdout.contains("first.so"));
+        let none = run("/no/such.so;/nor/this.so");
+        assert_eq!((&*none.stdout, none.stderr.lines().count()), ("platforms: 0\n", 2));
+        assert_has(run(" ; ").stderr, &["libOpenCL.so.1: loaded"]);
+    }
+}
+
+/// As `libOpenCL-pixel.so`: it exports no OpenCL function, and has none until it is enabled.
+const PIXEL: &str = r#"#include <string.h>
+    static int enabled;
+    static int platform_ids(int room, void **ids, int *count) {
+        if (ids) *ids = &enabled;
+        if (count) *count = 1;
+        return 0;
+    }
+    void enableOpenCL(void) { enabled = 1; }
+    void *loadOpenCLPointer(const char *name) {
+        return enabled && !strcmp(name, "clGetPlatformIDs") ? platform_ids : 0;
+    }"#;
+
+#[test]
+fn a_library_that_must_be_enabled_and_hands_out_its_functions_loads() {
+    let scratch = Scratch::default();
+    let pixel = scratch.shared("libOpenCL-pixel.so", PIXEL, &[]);
+    for built in [stand_in(), runtime_only()] {
+        assert_eq!(
+            built.program().env("OPENCL_DYLIB_PATH", &pixel).arg("count").ok(),
+            "platforms: 1\n"
+        );
+    }
+}
+
+#[test]
+fn the_debug_account_names_a_function_that_the_loader_lacks_once() {
+    let scratch = Scratch::default();
+    let old = scratch.plain_loader("libOpenCL.so.1", "1.2", 0);
+    for (built, moment) in [(stand_in(), "version-2"), (runtime_only(), "count")] {
+        let mut run = built.program();
+        run.arg(moment).env("OPENCL_DYLIB_PATH", &old);
+        assert_eq!(run.run().stderr, "");
+        let told = run.env("OPENCL_LINK_DEBUG", "1").run().stderr;
+        assert_eq!(
+            told.matches("opencl-link: clSVMAlloc: the loader or driver lacks it\n").count(),
+            1
+        );
+    }
+}
+
+/// One thread's first call hangs in the loader, and each nap of the next takes a second of a false clock.
+const STUCK_FIRST_CALL: &str = r#"#include <pthread.h>
+    #include <stdio.h>
+    #include <time.h>
+    #include <unistd.h>
+    int clGetPlatformIDs(int, void *, int *);
+    volatile int is_stuck, naps;
+    int poll() { naps++; return 0; }
+    int clock_gettime(clockid_t clock, struct timespec *now) { *now = (struct timespec){1000 + naps}; return 0; }
+    static void *count(void *into) { clGetPlatformIDs(0, 0, into); }
+    int main(void) {
+        pthread_t thread;
+        int platforms;
+        pthread_create(&thread, 0, count, &platforms);
+        while (!is_stuck) usleep(1000);
+        count(&platforms);
+        printf("%d platforms after %d seconds\n", platforms, naps);
+        fflush(stdout);
+        _exit(0);
+    }"#;
+
+#[test]
+fn the_wait_for_another_threads_first_call_ends_by_the_clock() {
+    let scratch = Scratch::default();
+    let statements = "extern volatile int is_stuck; void pause(void); if (!is_stuck++) for (;;) pause(); *count = 7;";
+    let loader = scratch.shared("stuck.so", &testkit::do_nothing_loader("1.0", statements), &[]);
+    let program = c_program(&scratch, Way::StandIn, STUCK_FIRST_CALL, &["-pthread", "-rdynamic"]);
+    let said = command(program).env("OPENCL_DYLIB_PATH", loader).ok();
+    assert_eq!(said, "7 platforms after 10 seconds\n");
+}
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn with_an_empty_platform_list_an_unchanged_ocl_program_carries_on_without_opencl() {
+    let scratch = Scratch::default();
+    let fixture = Fixture::new("on-ocl").args(&["--example", "platforms"]);
+    let built = fixture.env("OPENCL_LINK_EMPTY_PLATFORM_LIST", "1").build();
+    let platforms =
+        |variable: &str, value: &Path| command(built.file("platforms")).env(variable, value).ok();
+    assert_eq!(platforms("OPENCL_DYLIB_PATH", "/no/such.so".as_ref()), "0 platforms\n");
+    assert_eq!(platforms("OCL_ICD_VENDORS", &scratch.folder("vendors")), "0 platforms\n");
+    echo_driver(&scratch, "A", &[]);
+    assert_eq!(platforms("OCL_ICD_VENDORS", &scratch.folder("vendors")), "1 platforms\n");
+    assert_eq!(on_built_in_loader(&scratch, built.file("platforms")).ok(), "1 platforms\n");
+}
