@@ -28,7 +28,7 @@ pub mod process {
         false
     }
 
-    pub unsafe fn function(_name: *const u8) -> *mut u8 {
+    pub unsafe fn function(_name: *const u8, _skipped: *mut u8) -> *mut u8 {
         core::ptr::null_mut()
     }
 

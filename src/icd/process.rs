@@ -46,19 +46,21 @@ pub fn is_static() -> bool {
         || LINUX_OR_BSD && unsafe { dlsym(RTLD_DEFAULT as _, c"getenv".as_ptr().cast()) }.is_null()
 }
 
-/// The function that the dynamic linker would bind this name to, or null.
+/// The function that the dynamic linker would bind this name to, unless it is in the file that holds `skipped`.
 ///
 /// # Safety
 /// `name` ends in a zero.
 #[inline(never)]
-pub unsafe fn function(name: *const u8) -> *mut u8 {
+pub unsafe fn function(name: *const u8, skipped: *mut u8) -> *mut u8 {
     if !LINUX_OR_BSD || STATIC_PROGRAM {
         return null_mut();
     }
     // SAFETY: the caller's promise.
     let found = unsafe { dlsym(RTLD_DEFAULT as _, name) };
     // Where the stand-in's own functions cannot be hidden, they would call themselves.
-    if place_of(found).base == place_of(function as *mut u8).base { null_mut() } else { found }
+    let file = place_of(found).base;
+    let is_skipped = file == place_of(function as *mut u8).base || file == place_of(skipped).base;
+    if is_skipped { null_mut() } else { found }
 }
 
 /// Lets other libraries see the symbols of the library that holds this address, as if it were linked.

@@ -5,6 +5,7 @@ use core::ptr::null_mut;
 
 use super::buffer::{Buffer, Unit};
 use super::names::{NAMES, PATH_VARIABLE};
+use super::platforms::ENTRY_POINT;
 use super::privilege::is_privileged;
 use super::system::{System, setting};
 use super::{process, vendors};
@@ -22,6 +23,8 @@ pub enum Origin {
     Library,
     /// What the process has already, and then the system's loader, if there is one.
     Process,
+    /// The same where the process had no entry point at first, so that a library with one is a driver.
+    ProcessButDrivers,
     /// The built-in loader, which has a platform.
     BuiltIn,
 }
@@ -46,8 +49,13 @@ impl Source {
     pub unsafe fn address<S: System>(self, name: *const u8) -> *mut u8 {
         // SAFETY: the caller's promise.
         unsafe {
-            if matches!(self.origin, Origin::Process) {
-                let function = process::function(name);
+            if matches!(self.origin, Origin::Process | Origin::ProcessButDrivers) {
+                // A driver that makes its symbols global would come after a linked loader.
+                let skipped = match self.origin {
+                    Origin::Process => null_mut(),
+                    _ => process::function(ENTRY_POINT, null_mut()),
+                };
+                let function = process::function(name, skipped);
                 if !function.is_null() {
                     // A tracer passes the call on to the next library that has the name.
                     process::make_global(exported::<S>(self.library, PROBE_SYMBOL));
@@ -68,8 +76,11 @@ pub fn load<S: System>(system: &mut S, mut fallback: &[Unit]) -> Source {
         return Source::new(Origin::Library, library);
     }
 
-    // SAFETY: the name ends in a zero.
-    let is_preloaded = !unsafe { process::function(PROBE_SYMBOL) }.is_null();
+    // SAFETY: the names end in a zero.
+    let is_in_process = |name| !unsafe { process::function(name, null_mut()) }.is_null();
+    let is_preloaded = is_in_process(PROBE_SYMBOL);
+    let origin =
+        if is_in_process(ENTRY_POINT) { Origin::Process } else { Origin::ProcessButDrivers };
     if is_preloaded {
         S::explain(&[], "OpenCL is preloaded");
     }
@@ -87,7 +98,7 @@ pub fn load<S: System>(system: &mut S, mut fallback: &[Unit]) -> Source {
         // A simulator must not meet the loader's drivers: two copies of LLVM crash.
         // SAFETY: `system` opened it.
         if is_preloaded || unsafe { has_platform::<S>(library) } {
-            return Source::new(Origin::Process, library);
+            return Source::new(origin, library);
         }
         S::explain(name, "has no platform");
         if first.is_null() {
@@ -95,11 +106,11 @@ pub fn load<S: System>(system: &mut S, mut fallback: &[Unit]) -> Source {
         }
     }
     if is_preloaded {
-        Source { origin: Origin::Process, library: null_mut() }
+        Source { origin, library: null_mut() }
     } else if vendors::load::<S>() {
         Source { origin: Origin::BuiltIn, library: null_mut() }
     } else {
-        Source::new(Origin::Process, first)
+        Source::new(origin, first)
     }
 }
 

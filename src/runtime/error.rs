@@ -6,7 +6,7 @@ use std::fmt;
 use super::device::Device;
 use crate::advice::{Family, Need};
 use crate::api::status::Status;
-use crate::icd::names::PATH_VARIABLE;
+use crate::icd::names::{LINUX_OR_BSD, PATH_VARIABLE};
 use crate::icd::process;
 use crate::text::printable;
 
@@ -97,7 +97,16 @@ impl Error {
                     write!(f, "{PATH_VARIABLE} names it: correct or unset that variable.")
                 } else {
                     let advice = family().advice(Need::Loader);
-                    write!(f, "To get one, {advice}.\n{SEE_DOCTOR}")
+                    writeln!(f, "To get one, {advice}.")?;
+                    if LINUX_OR_BSD {
+                        writeln!(
+                            f,
+                            "The built-in loader has no driver either; OPENCL_LINK_DEBUG=1 shows why. \
+                             Install that of the GPU's vendor or, to compute on the CPU, {}.",
+                            family().advice(Need::CpuDriver)
+                        )?;
+                    }
+                    f.write_str(SEE_DOCTOR)
                 }
             }
             Self::NoDriver {} => write!(

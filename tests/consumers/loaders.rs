@@ -93,3 +93,9 @@ fn on_built_in_loader(scratch: &Scratch, program: impl AsRef<Path>) -> Command {
     run.env("LD_LIBRARY_PATH", scratch.at("empty"));
     run
 }
+
+#[track_caller]
+fn assert_same_lines(ours: &str, theirs: &str) {
+    let differing = Vec::from_iter(ours.lines().zip(theirs.lines()).filter(|(a, b)| a != b));
+    assert_eq!((differing, ours.lines().count()), (vec![], theirs.lines().count()));
+}

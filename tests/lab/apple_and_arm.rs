@@ -112,3 +112,19 @@ fn arm_linux_calls_a_loader_in_the_linkers_own_folders_and_through_the_stand_in(
         assert_eq!(raced, "64 threads saw [7]\n");
     }
 }
+
+#[test]
+fn on_macos_c_code_that_calls_apples_extensions_links_against_the_stand_in() {
+    let (scratch, built) =
+        (Scratch::default(), fixture("extern-add", MACOS).mode("runtime").build());
+    let names = "clGetGLContextInfoAPPLE clLogMessagesToSystemLogAPPLE clLogMessagesToStdoutAPPLE \
+                 clLogMessagesToStderrAPPLE clSetMemObjectDestructorAPPLE clCreateEventFromGLsyncKHR";
+    let calls =
+        String::from_iter(names.split(' ').map(|name| format!("void {name}(); {name}(); ")));
+    let mut clang = command("clang");
+    clang.args(["-w", "-target", "arm64-apple-macos11", "-fuse-ld=lld", "-framework", "OpenCL"]);
+    clang.arg("-F").arg(built.file("lib")).arg("-o").arg(scratch.at("main"));
+    clang.arg(scratch.file("main.c", format!("int main() {{ {calls} }}"))).ok();
+    let undefined = command("llvm-nm").arg("-u").arg(scratch.at("main")).ok();
+    assert!(undefined.contains("_dlopen") && !undefined.contains("APPLE"), "{undefined}");
+}

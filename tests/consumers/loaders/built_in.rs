@@ -4,12 +4,6 @@ use testkit::{Run, Scratch, assert_has, ocl_icd};
 
 use super::*;
 
-#[track_caller]
-fn assert_same_lines(ours: &str, theirs: &str) {
-    let differing = Vec::from_iter(ours.lines().zip(theirs.lines()).filter(|(a, b)| a != b));
-    assert_eq!((differing, ours.lines().count()), (vec![], theirs.lines().count()));
-}
-
 #[test]
 #[ignore = "needs a driver: run `cargo xtask test`"]
 fn every_function_reaches_the_driver_of_its_handle_or_fails_as_in_ocl_icd() {

@@ -5,7 +5,10 @@
  *   -DEMPTY=47        a slot to leave null               -DPLATFORMS=n     more than one
  *   -DICD2            its table holds only the tags      -DNO_SET_DATA     with that, half of ICD 2 is missing
  *   -DBAD_DEVICE      a first device fails every query   -DSLOW            it starts slowly, and unguarded
+ *   -DGLOBAL          it exports clFinish, and makes its symbols global
  */
+#define _GNU_SOURCE
+#include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -85,7 +88,16 @@ static int set_data(Object *platform, void *data) {
     return 0;
 }
 
+#ifdef GLOBAL
+int clFinish(void) { return printf(" [%s export]", NAME), 0; }
+#endif
+
 static void start(void) {
+#ifdef GLOBAL
+    Dl_info self;
+    dladdr(start, &self);
+    dlopen(self.dli_fname, RTLD_NOW | RTLD_GLOBAL);
+#endif
     EACH(FILL)
     functions[1] = platform_info, functions[2] = device_ids, functions[3] = device_info, functions[107] = for_platform;
 #ifdef EMPTY

@@ -99,3 +99,17 @@ fn a_shared_library_and_its_program_each_take_the_archive_and_share_their_handle
         assert_eq!(on_built_in_loader(&scratch, &program).ok(), "A\n");
     }
 }
+
+#[test]
+#[ignore = "needs a driver: run `cargo xtask test`"]
+fn a_driver_that_makes_its_symbols_global_is_not_taken_for_a_tool() {
+    let (scratch, names) = (Scratch::default(), exports(&ocl_icd()));
+    echo_driver(&scratch, "A", &["-DGLOBAL", "-DKIND=2"]);
+    echo_driver(&scratch, "B", &[]);
+    let calls = |way| on_system_loader(&scratch, every_call(&scratch, way, &names)).ok();
+    let linked = calls(Way::Linked);
+    assert_has(&linked, &["clFinish(handle) [B clFinish]"]);
+    for way in OUR_WAYS {
+        assert_same_lines(&calls(way), &linked);
+    }
+}
