@@ -33,7 +33,7 @@
 // Each feature uses a part of the lower modules. With all of them on, nothing may be unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
-#[cfg(any(feature = "stand-in", feature = "runtime"))]
+#[cfg(any(feature = "build", feature = "runtime"))]
 mod advice;
 mod api;
 #[cfg(feature = "cli")]

@@ -23,7 +23,6 @@ use self::cache::Cache;
 use self::environment::Environment;
 use self::log::Log;
 use self::reruns::Reruns;
-use crate::advice::Family;
 use crate::target::{System, Target};
 
 pub(crate) struct Host {
@@ -103,18 +102,6 @@ impl Host {
 
     pub fn runs_tools(&self) -> bool {
         self.simulated_root.is_none()
-    }
-
-    /// Whose packages serve the target.
-    pub fn family(&self, target: &Target) -> Family {
-        match target.system {
-            System::Msvc | System::MinGw => Family::Windows,
-            System::Cygwin => Family::Cygwin,
-            System::MacOs => Family::MacOs,
-            System::Android => Family::Android,
-            _ if self.is_native(target) => Family::here(),
-            _ => Family::OtherUnix,
-        }
     }
 
     /// A well-known absolute path on this machine.

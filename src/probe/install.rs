@@ -1,7 +1,7 @@
 //! How to get a library that the probe will find for a target.
 
 use super::sources::vcpkg;
-use crate::advice::Need;
+use crate::advice::{Family, Need};
 use crate::host::Host;
 use crate::target::processor::Architecture;
 use crate::target::{System, Target};
@@ -14,7 +14,8 @@ pub(super) fn advice(host: &Host, target: &Target) -> String {
     });
     match (target.system, with_vcpkg) {
         (System::Android, _) => "copy the vendor's libOpenCL.so from a device".to_owned(),
-        (System::MacOs, _) if !host.is(System::MacOs) => {
+        (System::MacOs, _) if host.is(System::MacOs) => Family::MacOs.advice(Need::LinkLibrary),
+        (System::MacOs, _) => {
             "set SDKROOT to a macOS SDK, whose framework has OpenCL 1.2".to_owned()
         }
         (System::Msvc, Some(vcpkg)) => vcpkg,
@@ -24,7 +25,9 @@ pub(super) fn advice(host: &Host, target: &Target) -> String {
                 msys2_prefix(host, target)
             )
         }
-        _ => host.family(target).advice(Need::LinkLibrary),
+        (System::Cygwin, _) => Family::Cygwin.advice(Need::LinkLibrary),
+        _ if host.is_native(target) => Family::here().advice(Need::LinkLibrary),
+        _ => Family::OtherUnix.advice(Need::LinkLibrary),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::headers::{Headers, Origin};
 use super::link::Link;
 use super::request::Request;
-use crate::advice::Need;
+use crate::advice::{Family, Need};
 use crate::error::Rejected;
 use crate::host::mode::Mode;
 use crate::inspect::compatible::CYGWIN_LOADER;
@@ -40,7 +40,7 @@ fn about_link(
     would_start: bool,
     rejected: &[Rejected],
 ) -> Option<String> {
-    let Request { host, target, mode, .. } = *request;
+    let Request { target, mode, .. } = *request;
     let triple = &target.triple;
     match link {
         Link::StandIn(_) if target.is_static_program() => stand_in::emit::warning(target),
@@ -59,7 +59,7 @@ fn about_link(
                 );
             }
             if target.system == System::Android {
-                warning += &format!(" Also {}.", host.family(target).advice(Need::Loader));
+                warning += &format!(" Also {}.", Family::Android.advice(Need::Loader));
             }
             Some(warning)
         }

@@ -10,7 +10,7 @@ const CL_SYS: &str = "[dependencies]\ncl-sys = \"0.4\"\n";
 pub fn clean_builds() -> Outcome {
     let scratch = Scratch::default();
     let consumer = |name: &'static str, tables: String, script: Option<&str>| {
-        // As a crate from a registry is compiled.
+        // With the lints capped below, this is how Cargo compiles a crate from a registry.
         let profile = "[profile.dev]\nincremental = false";
         let manifest =
             format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{profile}\n{tables}");
@@ -25,6 +25,7 @@ pub fn clean_builds() -> Outcome {
             let _ = std::fs::remove_dir_all(&target);
             let mut cargo = testkit::command("cargo");
             cargo.current_dir(&folder).args(["build", "--quiet"]).env("CARGO_TARGET_DIR", &target);
+            cargo.env("RUSTFLAGS", "--cap-lints=allow");
             cargo
         }
     };
