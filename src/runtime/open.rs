@@ -11,7 +11,7 @@ use super::opencl::OpenCl;
 use crate::icd::buffer::Buffer;
 use crate::icd::names::{NAMES, PATH_VARIABLE};
 use crate::icd::search::{self, Origin, Source};
-use crate::icd::system::{explain_missing, setting};
+use crate::icd::system::{System, setting};
 use crate::icd::vendors;
 use crate::text::setting::next_item;
 
@@ -118,16 +118,20 @@ impl OpenCl {
     /// # Safety
     /// `Libraries` opened the source.
     unsafe fn from_source(source: Source) -> Self {
+        let mut missing = Vec::new();
         // SAFETY: a library with OpenCL's names has OpenCL's functions, and none is ever unloaded.
         let functions = unsafe {
             Functions::fill(&mut |name| {
                 let address = source.address::<Libraries>(name.as_ptr().cast());
                 if address.is_null() {
-                    explain_missing::<Libraries>(name.as_ptr().cast());
+                    missing.push(name.to_string_lossy().into_owned());
                 }
                 address
             })
         };
+        if !missing.is_empty() {
+            Libraries::explain(&[], &format!("the loader lacks {}", missing.join(", ")));
+        }
         let path = functions.clGetPlatformIDs.map(|function| file_of(function as *mut u8));
         Self { functions, path: path.unwrap_or_default(), is_built_in: false }
     }

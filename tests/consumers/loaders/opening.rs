@@ -61,10 +61,8 @@ fn the_debug_account_names_a_function_that_the_loader_lacks_once() {
         run.arg(moment).env("OPENCL_DYLIB_PATH", &old);
         assert_eq!(run.run().stderr, "");
         let told = run.env("OPENCL_LINK_DEBUG", "1").run().stderr;
-        assert_eq!(
-            told.matches("opencl-link: clSVMAlloc: the loader or driver lacks it\n").count(),
-            1
-        );
+        let lines = Vec::from_iter(told.lines().filter(|line| line.contains("clSVMAlloc")));
+        assert!(matches!(lines[..], [line] if line.contains("lacks")), "{told}");
     }
 }
 
