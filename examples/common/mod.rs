@@ -52,7 +52,7 @@ pub fn say_speed(device: &Device, report: &Report, limit: Limit) {
     let rate = match limit {
         Limit::Memory { speed, .. } => format!("{speed:.1} GB/s"),
         Limit::Arithmetic { pixels, seconds, .. } => {
-            format!("{:.0} million pixels a second", pixels / seconds / 1e6)
+            format!("{:.1} million pixels a second", pixels / seconds / 1e6)
         }
     };
     say(&format!(
