@@ -1,7 +1,7 @@
 //! Rotates a picture on the device.
 
 use super::error::Error;
-use super::kernel::{Argument, Kernel, halves};
+use super::kernel::{Argument, Kernel};
 use super::memory;
 use super::picture::Picture;
 use super::reference::Reference;
@@ -91,7 +91,7 @@ fn run(
 
     let ((cosine, sine), (origin_x, origin_y)) = (rotation.as_floats(), rotation.origin(picture));
     let floats = [cosine as f32, sine as f32];
-    let fixed_point = [rotation.cosine, rotation.sine, origin_x, origin_y].map(halves);
+    let fixed_point = [rotation.cosine, rotation.sine, origin_x, origin_y];
     let mut items = [width as usize, height as usize];
     let geometry: &[Argument<'_>] = match storage {
         Storage::Image => {

@@ -21,17 +21,13 @@ pub(super) trait Plain {}
 impl Plain for cl_mem {}
 impl Plain for u32 {}
 impl Plain for [u32; 2] {}
+impl Plain for i64 {}
 impl Plain for f32 {}
 
 impl<'a, T: Plain> From<&'a T> for Argument<'a> {
     fn from(value: &'a T) -> Self {
         Self(value)
     }
-}
-
-/// A number as a `uint2`, low half first, since the embedded profile may lack 64-bit integers.
-pub(super) fn halves(number: i64) -> [u32; 2] {
-    [number as u32, (number >> 32) as u32]
 }
 
 pub(super) struct Kernel<'a> {

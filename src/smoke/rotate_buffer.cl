@@ -1,6 +1,37 @@
 // Rotates without an image object. Coordinates have 32 bits of fraction, so they stay exact in
-// pictures of any size, where a float's would not. The embedded profile may lack 64-bit integers, so
-// each comes as a uint2: the fraction in x, and the whole part in y.
+// pictures of any size, where a float's would not.
+
+// coordinate() gives the whole part of origin + x * per_x + way * y * per_y, where way is 1 or -1.
+// The fraction, rounded to 256ths, goes to *weight.
+#ifndef __EMBEDDED_PROFILE__
+typedef long fixed;
+typedef long position;
+
+uint coordinate(fixed origin, position x, fixed per_x, int way, position y, fixed per_y, uint *weight) {
+    long sum = (origin + x * per_x + way * y * per_y + (1 << 23)) >> 24;
+    *weight = sum & 255;
+    return sum >> 8;
+}
+#else
+// There may be no 64-bit integers, so this works on their halves. That is slower on a CPU.
+#ifdef __ENDIAN_LITTLE__
+#define FRACTION(number) number.x
+#define WHOLE(number) number.y
+#else
+#define FRACTION(number) number.y
+#define WHOLE(number) number.x
+#endif
+typedef uint2 fixed;
+typedef uint position;
+
+uint coordinate(fixed origin, position x, fixed per_x, int way, position y, fixed per_y, uint *weight) {
+    // Keeping 24 bits of each fraction leaves room for the carry.
+    int fraction = (FRACTION(origin) >> 8) + (x * FRACTION(per_x) >> 8) + way * (y * FRACTION(per_y) >> 8) + (1 << 15);
+    *weight = fraction >> 16 & 255;
+    return WHOLE(origin) + (fraction >> 24) + x * WHOLE(per_x) + mul_hi(x, FRACTION(per_x)) +
+           way * (y * WHOLE(per_y) + mul_hi(y, FRACTION(per_y)));
+}
+#endif
 
 uint pixel_at(global const uint *source, uint width, uint height, uint x, uint y) {
     // A negative coordinate has wrapped around, so it is outside too.
@@ -15,25 +46,13 @@ uint blend(uint a, uint b, uint weight) {
     return (even >> 8 & two) | (odd & ~two);
 }
 
-uint2 negated(uint2 number) {
-    return (uint2)(-number.x, -number.y - (number.x != 0));
-}
-
-// The whole part of origin + a * step_a - b * step_b. The fraction, rounded to 256ths, goes to *weight.
-uint coordinate(uint2 origin, uint a, uint2 step_a, uint b, uint2 step_b, uint *weight) {
-    // Keeping 24 bits of each fraction leaves room for the carry.
-    int fraction = (origin.x >> 8) + (a * step_a.x >> 8) - (b * step_b.x >> 8) + (1 << 15);
-    *weight = fraction >> 16 & 255;
-    return origin.y + a * step_a.y + mul_hi(a, step_a.x) - b * step_b.y - mul_hi(b, step_b.x) + (fraction >> 24);
-}
-
 kernel void rotate_buffer(global const uint *source, global uint *result, uint width, uint height,
-                          uint2 cosine, uint2 sine, uint2 origin_x, uint2 origin_y) {
-    uint x = get_global_id(0), y = get_global_id(1);
+                          fixed cosine, fixed sine, fixed origin_x, fixed origin_y) {
+    position x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height)
         return;
-    uint across, left = coordinate(origin_x, x, cosine, y, sine, &across);
-    uint down, top = coordinate(origin_y, x, sine, y, negated(cosine), &down);
+    uint across, left = coordinate(origin_x, x, cosine, -1, y, sine, &across);
+    uint down, top = coordinate(origin_y, x, sine, 1, y, cosine, &down);
 
     uint upper = blend(pixel_at(source, width, height, left, top),
                        pixel_at(source, width, height, left + 1, top), across);

@@ -1,7 +1,7 @@
 //! Adds two vectors on the device.
 
 use super::error::Error;
-use super::kernel::{Kernel, halves};
+use super::kernel::Kernel;
 use super::report::Report;
 use super::session::Session;
 use crate::runtime::{Device, DeviceKind};
@@ -43,7 +43,8 @@ pub fn vector_add(device: &Device, len: usize) -> Result<Report, Error> {
     // This also leaves a wrong value in every sum that the kernel fails to write.
     let copies = session.copy(&a, &sum, len * 4)?;
 
-    let count = halves(len as i64);
+    // In halves, since the embedded profile may lack 64-bit integers.
+    let count = [len as u32, (len as u64 >> 32) as u32];
     let arguments = [(&a.handle).into(), (&b.handle).into(), (&sum.handle).into(), (&count).into()];
     // SAFETY: the kernel touches no float past `count`, and each buffer has that many.
     let runs = unsafe { kernel.run(&arguments, &[len.div_ceil(width)], &[256]) }?;

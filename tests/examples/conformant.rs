@@ -5,7 +5,6 @@ use testkit::{Run, Scratch, assert_has};
 use crate::{example, meddled};
 
 const BOTH: [&str; 2] = ["vector_add", "image_rotate"];
-const NO_IMAGES: [&str; 2] = ["-DKEY=CL_DEVICE_IMAGE_SUPPORT", "-DANSWER=0"];
 
 #[test]
 #[ignore = "needs a driver: run `cargo xtask test`"]
@@ -30,8 +29,25 @@ fn mach_ticks_are_converted_and_a_timer_without_times_gives_way_to_the_host() {
 fn every_kernel_runs_without_64_bit_integers() {
     assert_has(meddled("vector_add", &["-DEMBEDDED"]).exits(0).stdout, &["passed"]);
     assert_has(meddled("image_rotate", &["-DEMBEDDED"]).exits(0).stdout, &["an image object"]);
-    let on_buffers = meddled("image_rotate", &["-DEMBEDDED", NO_IMAGES[0], NO_IMAGES[1]]);
-    assert_has(on_buffers.exits(0).stdout, &["through buffers"]);
+    let scratch = Scratch::default();
+    let no_images = ["-DEMBEDDED", "-DKEY=CL_DEVICE_IMAGE_SUPPORT", "-DANSWER=0"];
+    let loader = scratch.meddler("loader.so", &no_images);
+    // Noise shows a wrong weight, and a long side a lost carry. The angles give every pair of signs.
+    let noise = (0..90_000_u32).map(|i| (i.wrapping_mul(i).wrapping_mul(0x9e37_79b9) >> 24) as u8);
+    let noise = Vec::from_iter(noise);
+    for (size, degrees) in [
+        ("200 150", "30"),
+        ("200 150", "100"),
+        ("200 150", "-135"),
+        ("200 150", "-90"),
+        ("15000 2", "-0.001"),
+        ("2 15000", "180.001"),
+    ] {
+        let input = scratch.file("in.ppm", [format!("P6 {size} 255 ").as_bytes(), &noise].concat());
+        let mut rotate = example("image_rotate");
+        rotate.args([&input, &input]).args(["--degrees", degrees]);
+        assert_has(rotate.env("OPENCL_DYLIB_PATH", &loader).ok(), &["through buffers"]);
+    }
 
     let with_ulong = ["-DEMBEDDED", "-DOLD=\"size_t item\"", "-DNEW=\"ulong  item\""];
     assert_has(meddled("vector_add", &with_ulong).exits(1).stderr, &["could not build"]);

@@ -46,6 +46,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t room, voi
 /* Goes before every kernel's source. */
 static const char prelude[] = ""
 #ifdef EMBEDDED
+    "#define __EMBEDDED_PROFILE__ 1\n"
     "#pragma GCC poison long long2 long4 ulong ulong2 ulong4 double double2 double4\n"
 #endif
 #ifdef COARSE_FILTER
