@@ -4,7 +4,7 @@ use core::ptr::null_mut;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{Acquire, Relaxed};
 
-use super::platforms::{self, INVALID_VALUE, SHORTCUT};
+use super::platforms::{self, COMMON_SLOTS, ICD2_TAG, INVALID_VALUE, Object};
 use super::system::{System, explain_missing};
 
 pub const INVALID_PLATFORM: i32 = -32;
@@ -70,13 +70,17 @@ pub struct Target {
 /// As for [`route`].
 #[inline(always)]
 pub unsafe fn shortcut(key: Key, slot: u8) -> *mut u8 {
-    if key.if_null == 0 || slot >= SHORTCUT.slots.load(Acquire) || key.handle as usize == 0 {
+    if key.if_null == 0 || slot >= COMMON_SLOTS.load(Acquire) || key.handle as usize == 0 {
         return null_mut();
     }
-    // SAFETY: the caller's promise; that word of every object leads to a table with this slot.
+    // SAFETY: the caller's promise; the table has this slot, and so has the dispatch data if it is tagged.
     unsafe {
-        let table = *(key.handle as *const *const AtomicPtr<u8>).add(SHORTCUT.word.load(Relaxed));
-        (*table.add(slot as usize)).load(Relaxed)
+        let object = key.handle as *const Object;
+        let mut table = (*object).table;
+        if *table as usize == ICD2_TAG {
+            table = (*object).dispatch_data as _;
+        }
+        (*(table.add(slot as usize) as *const AtomicPtr<u8>)).load(Relaxed)
     }
 }
 

@@ -6,7 +6,7 @@
 use core::mem::{MaybeUninit, transmute};
 use core::ptr::null_mut;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize};
+use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8};
 
 use super::buffer::{Buffer, c_string};
 
@@ -25,7 +25,7 @@ pub const DEVICE_IDS_SLOT: u8 = 2;
 pub const UNLOAD_COMPILER_SLOT: u8 = 31;
 
 /// `CL_ICD2_TAG_KHR`. A table with this in its first slot holds no functions.
-const ICD2_TAG: usize =
+pub const ICD2_TAG: usize =
     if usize::BITS == 64 { 0x4f50_454e_434c_3331_u64 as usize } else { 0x434c_3331 };
 
 const CL_PLATFORM_VERSION: u32 = 0x0901;
@@ -35,9 +35,9 @@ const CL_DEVICE_TYPE_ALL: u64 = 0xffff_ffff;
 /// How every object of a driver starts.
 #[repr(C)]
 pub struct Object {
-    table: *const *mut u8,
+    pub table: *const *mut u8,
     /// Only in ICD 2: what a loader gave the object's platform.
-    dispatch_data: *mut u8,
+    pub dispatch_data: *mut u8,
 }
 
 pub type Entry = unsafe extern "system" fn(*const u8) -> *mut u8;
@@ -68,15 +68,9 @@ pub struct Platform {
 static PLATFORMS: [Platform; MAX_PLATFORMS] = unsafe { core::mem::zeroed() };
 static COUNT: AtomicU8 = AtomicU8::new(0);
 
-/// What lets a call reach its driver without asking which platform that is.
-pub struct Shortcut {
-    /// The slots that every platform's table has; none if ICD 1 and ICD 2 are mixed.
-    pub slots: AtomicU8,
-    /// Which pointer of an [`Object`] leads to its functions.
-    pub word: AtomicUsize,
-}
-
-pub static SHORTCUT: Shortcut = Shortcut { slots: AtomicU8::new(0), word: AtomicUsize::new(0) };
+/// The slots that can be read without asking which platform an object belongs to: every table has
+/// them, and the dispatch data of every ICD 2 platform is a table too.
+pub static COMMON_SLOTS: AtomicU8 = AtomicU8::new(0);
 
 /// In the order in which they were added.
 #[inline]
@@ -195,7 +189,6 @@ unsafe fn add_platform(find: Entry, id: *mut Object) -> Added {
 /// Makes the platforms ready for calls, and says whether there is any.
 pub fn finish() -> bool {
     let (platforms, mut slots) = (all(), MAX_SLOTS);
-    let (mut has_icd2, mut all_have_our_data) = (false, true);
     for platform in platforms {
         // Many programs take the first platform. A lone driver need not start its devices for that.
         if platforms.len() > 1 {
@@ -205,14 +198,11 @@ pub fn finish() -> bool {
         if platform.slots() < slots {
             slots = platform.slots();
         }
-        all_have_our_data &= platform.is_dispatch_data.load(Relaxed);
-        has_icd2 |= !platform.lookup.load(Relaxed).is_null();
+        if !platform.lookup.load(Relaxed).is_null() && !platform.is_dispatch_data.load(Relaxed) {
+            slots = 0;
+        }
     }
-    // All are ICD 1, or all are ICD 2 and lead to their record. With no platform, neither is so.
-    if has_icd2 == all_have_our_data {
-        SHORTCUT.word.store(usize::from(has_icd2), Relaxed);
-        SHORTCUT.slots.store(slots, Release);
-    }
+    COMMON_SLOTS.store(if platforms.is_empty() { 0 } else { slots }, Release);
     !platforms.is_empty()
 }
 
