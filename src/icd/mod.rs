@@ -8,7 +8,7 @@ pub mod dispatch;
 pub mod extensions;
 #[cfg(unix)]
 mod files;
-#[cfg(any(unix, test))]
+#[cfg(any(unix, test, fuzzing))]
 pub mod icd_file;
 pub mod macros;
 pub mod names;
