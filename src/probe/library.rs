@@ -132,6 +132,6 @@ impl Library {
             Some(target) => Sdk::new(&Host::detected(), target, &self.link, &self.headers)?.files,
             None => sdk::includes(&self.headers)?,
         };
-        self.cache.folder("sdk", &files, &|_| Ok(()))
+        sdk::write(&self.cache, &files)
     }
 }

@@ -65,8 +65,7 @@ fn a_command_that_cannot_start_is_named_with_a_shells_status() {
 #[test]
 fn the_users_variables_keep_their_values_and_gain_no_empty_entry() {
     let scratch = Scratch::default();
-    let names =
-        "CPATH LIBRARY_PATH CMAKE_PREFIX_PATH PKG_CONFIG_PATH TARGET_PKG_CONFIG_PATH LDFLAGS";
+    let names = "CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH CMAKE_PREFIX_PATH PKG_CONFIG_PATH TARGET_PKG_CONFIG_PATH LDFLAGS";
     let value = |name: &str, before: &str| {
         forged(&scratch).env(name, before).args(["printenv", name]).ok().trim_end().to_owned()
     };
@@ -143,4 +142,23 @@ fn the_empty_platform_list_reaches_what_is_built() {
         let mut program = command(scratch.at("a.out"));
         assert_eq!(program.env("OCL_ICD_VENDORS", scratch.folder("no drivers")).ok(), answer);
     }
+}
+
+#[test]
+#[ignore = "needs Khronos' C++ bindings: run `cargo xtask test`"]
+fn the_systems_headers_stay_free_of_warnings_and_a_projects_own_still_win() {
+    let scratch = Scratch::default();
+    scratch.file("a.cpp", "#define CL_HPP_TARGET_OPENCL_VERSION 300\n#include <CL/opencl.hpp>\n");
+    let strict = "g++ -fsyntax-only -Werror -Wold-style-cast -Weffc++ a.cpp";
+    exec(&scratch, "").args(strict.split(' ')).ok();
+    let with_flags = format!("{strict} $('{}' probe --cflags)", env!("CARGO_BIN_EXE_opencl-link"));
+    let mut shell = command("sh");
+    shell.current_dir(scratch.path()).env("XDG_CACHE_HOME", scratch.at("cache"));
+    shell.args(["-c", &with_flags]).ok();
+
+    scratch.file("own/CL/opencl.hpp", "int own;");
+    assert_has(
+        exec(&scratch, "").args(["g++", "-E", "-isystem", "own", "a.cpp"]).ok(),
+        &["int own;"],
+    );
 }

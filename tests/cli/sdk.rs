@@ -204,3 +204,12 @@ fn each_spelling_of_the_cpp_bindings_leads_to_those_in_another_folder_of_the_lis
         }
     }
 }
+
+#[test]
+fn a_tilde_that_the_shell_left_alone_is_the_home_folder() {
+    let scratch = Scratch::default();
+    let mut sdk = opencl_link();
+    sdk.args(["sdk", "~/sdk", "--target", "aarch64-apple-darwin"]).current_dir(scratch.path());
+    sdk.env("HOME", scratch.folder("home")).ok();
+    assert!(scratch.at("home/sdk/lib/pkgconfig/OpenCL.pc").exists());
+}

@@ -6,7 +6,7 @@ mod variables;
 #[cfg(unix)]
 mod wrappers;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use self::variables::Variables;
@@ -19,6 +19,7 @@ use crate::host::mode::Mode;
 use crate::host::paths::slashed;
 use crate::inspect::library_path;
 use crate::probe::library::Library;
+use crate::probe::sdk::{self, Sdk};
 use crate::target::{Format, System, Target};
 use crate::text::quote;
 
@@ -36,32 +37,45 @@ pub(super) fn run(arguments: &Arguments) -> Exit {
     let host = Host::command_line();
     let mut selection = arguments.selection.clone();
     selection.target = selection.target.or_else(|| cargo::target(&host.env, &arguments.command));
-    match prepare(&host, &selection) {
+    match prepare(&host, &selection, &arguments.command) {
         Ok(variables) => launch::become_command(&host.env, &arguments.command, variables.changed()),
         Err(error) => selection::finish(Err(error), false),
     }
 }
 
-fn prepare<'a>(host: &'a Host, selection: &Selection) -> Result<Variables<'a>, Error> {
-    let (library, sdk) = selection.sdk(host)?;
+fn prepare<'a>(
+    host: &'a Host,
+    selection: &Selection,
+    command: &[OsString],
+) -> Result<Variables<'a>, Error> {
+    // zig ignores `LIBRARY_PATH` for every target.
+    let uses_zig = mentions(command, "zig") || mentions(command, "zigbuild");
+    let (library, mut sdk) = choose(host, selection, uses_zig)?;
+    if uses_zig {
+        sdk.adapt_to_zig();
+    }
     selection::print_warnings(&library);
     // The folder is named after its contents, so every run gives a build the same paths.
-    let folder = cache(host).folder("sdk", &sdk.files, &|_| Ok(()))?;
+    let folder = sdk::write(&cache(host), &sdk.files)?;
     let (target, include, lib) = (&sdk.target, folder.join("include"), folder.join("lib"));
 
     let mut variables = Variables::new(&host.env);
-    variables.add_path("CPATH", &include);
-    variables.add_path("CMAKE_PREFIX_PATH", &folder);
-    variables.add_path("PKG_CONFIG_PATH", &lib.join("pkgconfig"));
-    // The `pkg-config` crate reads the first of these that is set, in place of the plain one.
+    // The last two make it a system folder: it gives no warnings, and a project's own headers win.
+    // The first keeps CMake from taking it for one that needs no flag, which holds only under `exec`.
+    for name in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
+        variables.add_path(name, &include);
+    }
     let side = if host.is_native(target) { "HOST" } else { "TARGET" };
-    for name in [
-        format!("PKG_CONFIG_PATH_{}", target.triple),
-        format!("PKG_CONFIG_PATH_{}", target.triple.replace('-', "_")),
-        format!("{side}_PKG_CONFIG_PATH"),
-    ] {
-        if variables.is_set(&name) {
-            variables.add_path(&name, &lib.join("pkgconfig"));
+    for (name, path) in
+        [("CMAKE_PREFIX_PATH", &folder), ("PKG_CONFIG_PATH", &lib.join("pkgconfig"))]
+    {
+        variables.add_path(name, path);
+        // The `cmake` and `pkg-config` crates read the first of these that is set, in its place.
+        let for_target = format!("{name}_{}", target.triple);
+        for name in [for_target.replace('-', "_"), for_target, format!("{side}_{name}")] {
+            if variables.is_set(&name) {
+                variables.add_path(&name, path);
+            }
         }
     }
     if selection.mode != Mode::Auto && !variables.is_set("OPENCL_LINK_MODE") {
@@ -74,7 +88,7 @@ fn prepare<'a>(host: &'a Host, selection: &Selection) -> Result<Variables<'a>, E
     } else {
         variables.add_path("LIBRARY_PATH", &lib);
         // Setting flags has a price: it ends a Makefile's `LDFLAGS ?=`, and Cargo compiles afresh.
-        let needs_flags = is_cross(host, target) || has_rival(host, target, &library);
+        let needs_flags = uses_zig || is_cross(host, target) || has_rival(host, target, &library);
         if needs_flags || variables.is_set("LDFLAGS") {
             variables.add_flag("LDFLAGS", &quote::flag(&format!("-L{}", slashed(&lib))));
         }
@@ -84,9 +98,35 @@ fn prepare<'a>(host: &'a Host, selection: &Selection) -> Result<Variables<'a>, E
     }
     #[cfg(unix)]
     if is_cross(host, target) {
-        variables.add_path("PATH", &wrappers::write(&host.env, &cache(host), target, &folder)?);
+        let wrappers = wrappers::write(&host.env, &cache(host), target, &folder)?;
+        variables.add_path("PATH", &wrappers.join("bin"));
+        // Meson takes it only if the cross file names none. Other tools would give up a better one.
+        if mentions(command, "meson") && !variables.is_set("PKG_CONFIG") {
+            variables.set("PKG_CONFIG", wrappers.join("pkg-config"));
+        }
     }
     Ok(variables)
+}
+
+/// zig and conda's compilers bring an older glibc than the machine's ICD loader was linked with, so
+/// they get the stand-in in its place.
+fn choose(host: &Host, selection: &Selection, uses_zig: bool) -> Result<(Library, Sdk), Error> {
+    let (library, sdk) = selection.sdk(host)?;
+    let is_conda = |compiler: &OsStr| compiler.to_string_lossy().contains("-conda");
+    let has_own_glibc =
+        uses_zig || ["CC", "CXX"].iter().filter_map(|it| host.env.raw(it)).any(is_conda);
+    let folders = library_path::system_folders(host, &sdk.target);
+    let is_systems =
+        library.path().is_some_and(|path| folders.iter().any(|it| path.starts_with(it)));
+    let is_free =
+        selection.mode == Mode::Auto && host.env.setting(&sdk.target, "OPENCL_LIB_DIR").is_none();
+    if has_own_glibc && is_systems && is_free && sdk.target.system == System::Glibc {
+        let mut runtime = selection.clone();
+        runtime.mode = Mode::Runtime;
+        // Without Rust, the loader is still worth a try.
+        return Ok(runtime.sdk(host).unwrap_or((library, sdk)));
+    }
+    Ok((library, sdk))
 }
 
 /// The temporary folder, if the usual one has a name that would not survive: lists of paths cannot
@@ -105,6 +145,12 @@ fn cache(host: &Host) -> Cache {
 /// Whether the target's compilers are cross compilers, which ignore `LIBRARY_PATH`.
 fn is_cross(host: &Host, target: &Target) -> bool {
     !host.is_native(target) || host.is(System::Cygwin) != (target.system == System::Cygwin)
+}
+
+/// Whether the word is in the command, which may hold a line of shell.
+fn mentions(command: &[OsString], word: &str) -> bool {
+    let line = command.join(" ".as_ref());
+    line.to_string_lossy().split([' ', '-', '/', ';', '=']).any(|it| it == word)
 }
 
 /// Whether the system has another `libOpenCL.so`. Clang, and some builds of GCC, look there before `LIBRARY_PATH`.

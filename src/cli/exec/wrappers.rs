@@ -1,5 +1,5 @@
-//! Scripts that go first on `PATH` in a cross build, for the two tools that no variable reaches: a
-//! cross GCC ignores `LIBRARY_PATH`, and a CMake toolchain file confines the search to its own root.
+//! Scripts for the tools of a cross build that no variable reaches: a cross GCC ignores `LIBRARY_PATH`,
+//! a CMake toolchain file confines the search to its own root, and Meson may have no pkg-config.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -30,6 +30,10 @@ done
 exec @tool@ -C "${0%/*}/../initial-cache.cmake" "$@"
 "#;
 
+/// It does not see this machine's own packages.
+const PKG_CONFIG: &str =
+    "#!/bin/sh\nPKG_CONFIG_LIBDIR=${PKG_CONFIG_LIBDIR-} exec pkg-config \"$@\"\n";
+
 /// A value of the user's own, on the command line or in the cache, wins.
 const INITIAL_CACHE: &str = r#"set(CMAKE_PROJECT_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/find-root.cmake" CACHE FILEPATH "Lets a cross build find OpenCL")
 "#;
@@ -40,14 +44,14 @@ if(CMAKE_FIND_ROOT_PATH OR CMAKE_SYSROOT)
 endif()
 ";
 
-/// Gives the folder of the scripts.
+/// Gives a folder with `pkg-config`, and with `bin` for `PATH`.
 pub fn write(
     env: &Environment,
     cache: &Cache,
     target: &Target,
     sdk: &Path,
 ) -> Result<PathBuf, Error> {
-    let mut texts = BTreeMap::new();
+    let mut texts = BTreeMap::from([("pkg-config".to_owned(), PKG_CONFIG.to_owned())]);
     let lib = quote::shell(sdk.join("lib"));
     for folder in std::env::split_paths(env.raw("PATH").unwrap_or_default()) {
         for name in folder::names(&folder) {
@@ -73,7 +77,7 @@ pub fn write(
         })
     };
     let files = Vec::from_iter(texts.into_iter().map(|(name, text)| (name, text.into_bytes())));
-    Ok(cache.folder("wrappers", &files, &make_executable)?.join("bin"))
+    cache.folder("wrappers", &files, &make_executable)
 }
 
 /// Such as `x86_64-w64-mingw32-g++-posix` or `aarch64-linux-gnu-gcc-12`, but not `…-gcc-ar`.

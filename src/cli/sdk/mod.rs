@@ -34,7 +34,11 @@ pub(super) fn run(arguments: &Arguments) -> Exit {
 }
 
 fn write(arguments: &Arguments) -> Result<String, Error> {
-    let folder = absolute(&arguments.dir);
+    // Windows' shells leave a `~` to the program.
+    let folder = absolute(&match (arguments.dir.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(below), Some(home)) => home.join(below),
+        _ => arguments.dir.clone(),
+    });
     let installed = Installed::read(&folder)?;
     let mut host = Host::command_line();
     host.own_copies = installed.paths();

@@ -32,6 +32,10 @@ const AS_CL_HPP: &str = "\
 #define CL_HPP_ENABLE_EXCEPTIONS
 #endif
 #endif
+#include <CL/@newest@>
+#if defined(CL_HPP_) && defined(CL_HPP_ENABLE_SIZE_T_COMPATIBILITY)
+namespace cl { using compatibility::make_kernel; }
+#endif
 ";
 
 const MISSING: &str = "#error \"OpenCL's C++ bindings are not installed. Install Khronos' OpenCL-CLHPP \
@@ -67,9 +71,7 @@ impl Bindings {
         let mut files = Vec::new();
         for (name, _) in NAMES.iter().zip(&self.0).filter(|(_, file)| file.is_none()) {
             let text = match self.found().next() {
-                Some((newest, _)) if *name == "cl.hpp" => {
-                    format!("{AS_CL_HPP}#include <CL/{newest}>\n")
-                }
+                Some((newest, _)) if *name == "cl.hpp" => AS_CL_HPP.replace("@newest@", newest),
                 Some((newest, _)) => format!("#include <CL/{newest}>\n"),
                 // The project may bring its own, later on the include path.
                 None => format!(

@@ -20,6 +20,9 @@ use crate::text::printable;
 const FRAMEWORK_HEADERS: [&str; 6] =
     ["cl.h", "cl_ext.h", "cl_gl.h", "cl_gl_ext.h", "cl_platform.h", "opencl.h"];
 
+/// Keeps a copy as free of warnings as the header is in its own folder.
+const AS_SYSTEM_HEADER: &[u8] = b"#ifdef __GNUC__\n#pragma GCC system_header\n#endif\n";
+
 /// Khronos' largest has about 400 kB.
 const MAX_HEADER_BYTES: u64 = 16 << 20;
 
@@ -69,6 +72,11 @@ impl Headers {
         let mut files = self.files()?;
         if let Some(own) = &own {
             files.retain(|(name, _)| !own.join(name).is_file());
+        }
+        if matches!(self.origin, Origin::System(_)) {
+            for (_, text) in &mut files {
+                *text = [AS_SYSTEM_HEADER, text].concat();
+            }
         }
         let generated = cache.folder("include", &files, &|_| Ok(()))?;
         Ok(own.into_iter().chain([generated]).collect())

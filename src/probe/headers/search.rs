@@ -85,6 +85,12 @@ fn last_resort(host: &Host) -> Origin {
 
 fn in_folder(host: &Host, target: &Target, include: &Path) -> Result<Origin, Reason> {
     let cl = cl_folder(host, include)?;
+    // As in an SDK folder for macOS. Forwarding back would make a circle.
+    let forwards =
+        || std::fs::read(cl.join("cl.h")).is_ok_and(|it| it.starts_with(b"#include <OpenCL/"));
+    if target.system == System::MacOs && forwards() {
+        return Ok(Origin::Framework);
+    }
     let is_hosts = HOST_FOLDERS.iter().any(|own| cl.parent() == Some(&host.fixed(own)));
     // MinGW on Cygwin shares the machine, but not the C library.
     let is_foreign = !host.is_native(target) || !host.is(target.system);

@@ -2,19 +2,22 @@
 
 mod packages;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::headers::Headers;
 use super::link::{Kind, Link};
 use crate::api::signatures::FUNCTIONS;
 use crate::api::version::Version;
 use crate::error::{Error, ErrorKind};
-use crate::host::Host;
-use crate::host::cache::File;
+use crate::host::cache::{Cache, File};
+use crate::host::{self, Host};
 use crate::stand_in::compile;
 use crate::stand_in::options::Options;
 use crate::target::{Format, System, Target};
 use crate::text::printable;
+
+/// A linker script beside an archive, which `-lOpenCL` finds first.
+const SCRIPT: &str = "lib/libOpenCL.so";
 
 /// No file names a path outside the folder, or the folder itself.
 pub(crate) struct Sdk {
@@ -62,7 +65,7 @@ impl Sdk {
             // Before glibc 2.34, a plain `-lOpenCL` must bring `-ldl` with it.
             System::Glibc if !needs.is_empty() => {
                 let script = format!("INPUT({library} AS_NEEDED(-l{}))\n", needs.join(" -l"));
-                files.push(("lib/libOpenCL.so".to_owned(), script.into_bytes()));
+                files.push((SCRIPT.to_owned(), script.into_bytes()));
             }
             _ => {}
         }
@@ -70,6 +73,32 @@ impl Sdk {
         files.push((format!("lib/{library}"), contents));
         Ok(Self { target: target.clone(), files, library })
     }
+
+    /// zig finds an archive only through a script named like a shared library, and no `-ldl` in one.
+    pub fn adapt_to_zig(&mut self) {
+        if self.target.system.format() == Format::Elf && self.library.ends_with(".a") {
+            self.files.retain(|(name, _)| name != SCRIPT);
+            self.files.push((SCRIPT.to_owned(), format!("INPUT({})\n", self.library).into_bytes()));
+        }
+    }
+}
+
+/// In a build script the path never changes, since CMake remembers what it found there.
+pub(crate) fn write(cache: &Cache, files: &[File]) -> Result<PathBuf, Error> {
+    let Cache::Private(root) = cache else {
+        return cache.folder("sdk", files, &|_| Ok(()));
+    };
+    let folder = root.join("sdk");
+    if !files
+        .iter()
+        .all(|(name, new)| std::fs::read(folder.join(name)).is_ok_and(|old| old == *new))
+    {
+        host::files::remove(&folder)?;
+        for (name, contents) in files {
+            host::files::write(&folder.join(name), contents)?;
+        }
+    }
+    Ok(folder)
 }
 
 pub(super) fn includes(headers: &Headers) -> Result<Vec<File>, Error> {

@@ -16,7 +16,7 @@ fn the_built_in_headers_are_the_last_source() {
 
     machine.file("usr/local/include/CL/cl.h", "real");
     let library = machine.resolve(LINUX).unwrap();
-    assert_eq!(header(&library.header_dirs().unwrap(), "CL/cl.h"), "real");
+    assert!(header(&library.header_dirs().unwrap(), "CL/cl.h").ends_with("real"));
 }
 
 #[test]
@@ -28,8 +28,8 @@ fn a_folder_with_a_c_library_in_it_is_never_named_to_a_compiler() {
         machine.point("OUT_DIR", "out").point("OPENCL_INCLUDE_DIR", include);
         let folders = machine.resolve(LINUX).unwrap().header_dirs().unwrap();
         assert_eq!(folders.contains(&machine.at(include)), is_named, "{include}");
-        assert_eq!(header(&folders, "CL/cl.h"), "real");
-        assert_eq!(header(&folders, "OpenCL/cl.h"), "#include <CL/cl.h>\n");
+        assert!(header(&folders, "CL/cl.h").ends_with("real"));
+        assert!(header(&folders, "OpenCL/cl.h").ends_with("#include <CL/cl.h>\n"));
     }
 }
 
@@ -44,4 +44,13 @@ fn the_machines_cpp_bindings_serve_an_sdk_that_has_none() {
     machine.file("usr/include/CL/opencl.hpp", "real");
     assert_eq!(bindings("CL/opencl.hpp"), "real");
     assert_eq!(bindings("CL/cl2.hpp"), "#include <CL/opencl.hpp>\n");
+}
+
+#[test]
+fn a_header_that_only_forwards_to_apples_is_not_forwarded_back_to() {
+    let mut machine = Machine::new(LINUX);
+    machine.file("sdk/CL/cl.h", "#include <OpenCL/cl.h>\n");
+    machine.point("OUT_DIR", "out").point("OPENCL_INCLUDE_DIR", "sdk");
+    let folders = machine.resolve(MACOS).unwrap().header_dirs().unwrap();
+    assert!(folders.iter().all(|folder| !folder.join("OpenCL/cl.h").exists()));
 }
