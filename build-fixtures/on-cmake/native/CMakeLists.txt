@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.15)
+project(platforms CXX)
+find_package(OpenCL REQUIRED)
+add_library(platforms STATIC platforms.cpp)
+target_link_libraries(platforms OpenCL::OpenCL)
+install(TARGETS platforms DESTINATION lib)

@@ -1,1 +1,0 @@
-//! Other people's projects, built unchanged on a machine with no SDK.

@@ -1,0 +1,3 @@
+fn main() {
+    opencl_link::probe().unwrap();
+}

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.13)
+project(rotate CXX)
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+find_package(OpenCL REQUIRED)
+include_directories(${OPENCL_INCLUDE_DIRS})
+add_executable(rotate rotate.cpp)
+target_link_libraries(rotate ${OPENCL_LIBRARIES})
