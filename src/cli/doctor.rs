@@ -93,7 +93,8 @@ fn test_line(test: &Test) -> String {
     let kernel = test.kernel;
     match (test.result, test.compile_milliseconds.zip(test.kernel_milliseconds)) {
         (Verdict::Passed, Some((compiling, running))) => format!(
-            "{kernel} {GOOD}passed{GOOD:#} in {:.0} ms (compiling {compiling:.0} ms, the kernel {running:.3} ms)",
+            "{kernel} {GOOD}passed{GOOD:#} in {:.0} ms (compiling {compiling:.0} ms, the \
+             kernel {running:.3} ms)",
             test.milliseconds
         ),
         (Verdict::Skipped, _) => {

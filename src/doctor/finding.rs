@@ -119,7 +119,9 @@ impl Finding {
 
     /// The same fault, with its cause and the fix for that.
     pub fn because(&self, cause: &str, fix: Vec<Step>) -> Self {
-        Self { fix, is_unexplained: false, ..self.clone() }.and_says(cause)
+        let mut finding = Self { fix, is_unexplained: false, ..self.clone() };
+        finding.lines.insert(1, printable(cause));
+        finding
     }
 
     /// Keeps the system's errors and what the library printed.

@@ -106,8 +106,9 @@ impl Step {
     }
 
     fn for_sh(&self, files: &Files) -> String {
-        // Containers often have no `sudo`, and need none.
-        let sudo = |path: &Path| if files.may_write(path) { "" } else { "sudo " };
+        let sudo = |path: &Path| {
+            if files.may_write(path) || files.is_root_without_sudo { "" } else { "sudo " }
+        };
         match self {
             Self::Write { file, line } => {
                 let (sudo, line, quoted) = (sudo(file), shell(line), shell(file));
@@ -130,6 +131,9 @@ impl Step {
             Self::Set(name, value) => format!("export {name}={}", shell(value)),
             Self::SetToNewFolder(name) => format!("export {name}=\"$(mktemp -d)\""),
             Self::Unset(name) => format!("unset {}", shell(name)),
+            Self::Run(command) if files.is_root_without_sudo => {
+                command.trim_start_matches("sudo ").to_owned()
+            }
             Self::Run(text) | Self::Advise(text) => text.clone(),
             Self::Registry { .. } => self.for_cmd(),
         }

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use super::child::pool::side_by_side;
 use super::child::scratch::Scratch;
 use super::child::supervisor::{self, Change};
-use super::examine::{as_linked, registrations};
+use super::examine::loaders::as_linked;
+use super::examine::registrations;
 use super::facts::machine::Machine;
 use super::facts::registration::Vendors;
 use super::facts::run::{DeviceFacts, Ending, Run};
@@ -39,34 +40,34 @@ pub struct Effort {
 }
 
 pub fn run(machine: &Machine, cases: Vec<Case>, timeout: Duration) -> Tried {
-    let lab = Lab {
+    let trials = Trials {
         machine,
         timeout,
         deadline: Instant::now() + timeout * MAX_TIMEOUTS,
         results: Mutex::default(),
         scratch: OnceLock::new(),
-        trials: AtomicUsize::new(0),
+        count: AtomicUsize::new(0),
         folders: AtomicUsize::new(0),
         was_cut_short: AtomicBool::new(false),
     };
-    let findings = side_by_side(&cases, |case| lab.decide(case)).into_iter().flatten().collect();
-    let (trials, was_cut_short) = (lab.trials.load(Relaxed), lab.was_cut_short.load(Relaxed));
+    let findings = side_by_side(&cases, |case| trials.decide(case)).into_iter().flatten().collect();
+    let (trials, was_cut_short) = (trials.count.load(Relaxed), trials.was_cut_short.load(Relaxed));
     Tried { findings, effort: Effort { trials, was_cut_short } }
 }
 
-struct Lab<'a> {
+struct Trials<'a> {
     machine: &'a Machine,
     timeout: Duration,
     deadline: Instant,
     /// Hypotheses share trials, and each runs once. `None` is one that cannot be run.
     results: Mutex<HashMap<Trial, Arc<OnceLock<Option<Run>>>>>,
     scratch: OnceLock<Option<Scratch>>,
-    trials: AtomicUsize,
+    count: AtomicUsize,
     folders: AtomicUsize,
     was_cut_short: AtomicBool,
 }
 
-impl Lab<'_> {
+impl Trials<'_> {
     fn decide(&self, case: &Case) -> Option<Finding> {
         case.chunks(BATCH).find_map(|batch| {
             let results = side_by_side(batch, |hypothesis| self.experiment(hypothesis));
@@ -105,13 +106,13 @@ impl Lab<'_> {
 
     fn result(&self, trial: &Trial, limit: usize) -> Option<Run> {
         let result = Arc::clone(self.results.lock().ok()?.entry(trial.clone()).or_default());
-        if result.get().is_none() && self.trials.load(Relaxed) >= limit {
+        if result.get().is_none() && self.count.load(Relaxed) >= limit {
             self.was_cut_short.store(true, Relaxed);
             return None;
         }
         let run = || {
             let changes = self.changes(trial)?;
-            self.trials.fetch_add(1, Relaxed);
+            self.count.fetch_add(1, Relaxed);
             let run = supervisor::run(&trial.job, &changes, self.timeout);
             (!matches!(run.ending, Ending::NotStarted(_))).then_some(run)
         };
@@ -180,5 +181,6 @@ impl Lab<'_> {
 
 /// Whether the step changes that file, or one in that folder.
 fn touches(step: &Step, path: &Path) -> bool {
-    matches!(step, Step::Write { file, .. } | Step::SetAside(file) if file == path || file.parent() == Some(path))
+    let (Step::Write { file, .. } | Step::SetAside(file)) = step else { return false };
+    file == path || file.parent() == Some(path)
 }

@@ -54,13 +54,14 @@ const NEEDS_KFD: &str = r#"-DDEVICE_IF=!access("/dev/kfd", W_OK)"#;
 fn in_a_slim_container_the_driver_works_and_the_loader_and_the_icd_file_are_missing() {
     let machine = (Machine::new().gpu(0x10de, 0x2330, "nvidia").device_files(NVIDIA_FILES))
         .driver(&format!("{LIB}/libnvidia-opencl.so.1"), &[])
-        .sh("mkdir /opt/.package; mv $lib/libOpenCL.so* /opt/.package; rm -r /etc/OpenCL");
+        .sh("mkdir /opt/.package; mv $lib/libOpenCL.so* /opt/.package; rm -r /etc/OpenCL")
+        .sh("rm -f /usr/local/bin/sudo /usr/bin/sudo");
     let seen = doctor(&machine);
     let parts =
         ["no ICD loader", "libnvidia-opencl.so.1 is there and works", "no .icd file", STILL_REACH];
     let fix = seen.only_problem("no-loader", &parts)["fix"].as_str().unwrap();
-    assert!(seen.has_device(GPU) && fix.starts_with("sudo apt install ocl-icd-libopencl1 && "));
-    let install = format!("sudo() {{ mv /opt/.package/* {LIB}; }}; {fix}");
+    assert!(seen.has_device(GPU) && fix.starts_with("apt install ocl-icd-libopencl1 && "));
+    let install = format!("apt() {{ mv /opt/.package/* {LIB}; }}; {fix}");
     doctor_after(&machine, &install).assert_healthy_with(GPU);
     assert!(doctor(&cases::slim_container()).has_device(POCL));
 }
@@ -111,6 +112,19 @@ fn an_old_loader_that_crashes_before_a_good_one_is_named() {
         &machine,
         "loader-fails",
         &["/opt/intel/opencl/libOpenCL.so.1", "SIGSEGV", "hides"],
+        GPU,
+    );
+}
+
+#[test]
+fn a_loader_that_lists_nothing_is_a_problem_though_the_built_in_one_reaches_the_driver() {
+    let source = "int clGetPlatformIDs() { return -1001; }";
+    let machine = intel(0x9a49, &[]).library("/opt/stub/libOpenCL.so.1", source, &[]);
+    let machine = machine.sh("export LD_LIBRARY_PATH=/opt/stub");
+    assert_mended(
+        &machine,
+        "loader-fails",
+        &["lists no platform", "in /opt/stub,", STILL_REACH],
         GPU,
     );
 }

@@ -27,7 +27,8 @@ const SWITCHES: [Switch; 2] = [
     Switch {
         driver: DriverKind::IntelGpu,
         settings: &[("NEOReadDebugKeys", "1"), ("OverrideGpuAddressSpace", "48")],
-        cause: "This release misjudges the GPU's address space on Linux 6.8 and later; a newer one does not.",
+        cause: "This release misjudges the GPU's address space on Linux 6.8 and later; a newer \
+            one does not.",
     },
 ];
 
@@ -105,7 +106,8 @@ pub fn libraries_left_out(machine: &Machine) -> Vec<Change> {
 pub fn system_libraries_first(machine: &Machine) -> Option<Change> {
     let folder = machine.system_folder.as_ref()?;
     let cause = format!(
-        "A library in a folder that /etc/ld.so.conf.d names hides the system's: it works with {} first.",
+        "A library in a folder that /etc/ld.so.conf.d names hides the system's: it works with \
+         {} first.",
         folder.display()
     );
     Some(change(put_first(machine, folder), cause))
@@ -159,7 +161,8 @@ pub fn new_caches(kind: Option<DriverKind>) -> Vec<Change> {
     let names = pocl.into_iter().chain(["XDG_CACHE_HOME", "HOME"]).filter(|_| cfg!(unix));
     let new = |name| {
         let cause = format!(
-            "Its cache folder is missing, read-only or damaged: it works with {name} set to a new folder."
+            "Its cache folder is missing, read-only or damaged: it works with {name} set to a \
+             new folder."
         );
         change(Step::SetToNewFolder(name), cause)
     };

@@ -24,7 +24,8 @@ const MISSING_FILES: [(&str, &str, &str); 3] = [
     ),
 ];
 const CLANG_CAUSE: &str = "The driver compiles with Clang, and Clang's OpenCL headers are missing.";
-const CLANG_ADVICE: &str = "install Clang's headers, for the LLVM version N that the driver uses (Debian: libclang-common-N-dev)";
+const CLANG_ADVICE: &str = "install Clang's headers, for the LLVM version N that the driver \
+    uses (Debian: libclang-common-N-dev)";
 
 pub fn cases(machine: &Machine) -> Vec<Case> {
     let mut cases = Vec::new();

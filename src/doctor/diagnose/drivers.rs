@@ -124,13 +124,7 @@ fn gone(machine: &Machine, driver: &Driver) -> Finding {
             vec![Step::Registry { key, name: first.library.clone(), number: None }],
         ),
         // The library is not gone from the disk, though that file alone does not bring a device.
-        (_, Some(copy))
-            if !machine.read_drivers().any(|other| {
-                other.file.is_some() && other.kind() == driver.kind() && other.kind().is_some()
-            }) =>
-        {
-            (what.to_owned(), Step::rewrite(first, copy.into(), &machine.variables))
-        }
+        (_, Some(copy)) => (what.to_owned(), Step::rewrite(first, copy.into(), &machine.variables)),
         _ => (what.to_owned(), turn_off(machine, &[driver])),
     };
     Finding { fix, ..about(driver, Code::DriverMissing, &what) }

@@ -55,15 +55,8 @@ impl Experiments<'_> {
 
     fn copies(&self) -> impl Iterator<Item = Hypothesis> {
         let Self { machine, driver, .. } = self;
-        let is_registered = |copy: &OsString| {
-            let mut others = machine.read_drivers().filter(|other| !std::ptr::eq(*other, *driver));
-            others.any(|other| {
-                other.name == *copy || other.file.as_ref().is_some_and(|file| file == copy)
-            })
-        };
-        let copies =
-            driver.copies.iter().map(OsString::from).filter(move |copy| !is_registered(copy));
-        copies.filter(|_| driver.first().is_intended()).map(|copy| {
+        let copies = driver.copies.iter().filter(|_| driver.first().is_intended());
+        copies.map(OsString::from).map(|copy| {
             let cause = format!("{} is there, and works.", copy.display());
             let fix = Step::rewrite(driver.first(), copy.clone(), &machine.variables);
             self.with_fix(&cause, fix).holds_if(self.alone(&[], copy))

@@ -75,9 +75,11 @@ fn cause(machine: &Machine, gpu: &Gpu) -> Option<Finding> {
     let fault = match gpu.vendor {
         Vendor::Nvidia => nvidia(machine, gpu, own),
         Vendor::Amd if own.is_some() && lacks(DeviceFileKind::Kfd) => Some(missing_file(
-            "/dev/kfd is missing, and ROCm reaches no GPU without it. The amdgpu kernel module makes it.",
+            "/dev/kfd is missing, and ROCm reaches no GPU without it. The amdgpu kernel module \
+             makes it.",
             Step::advise(
-                "start a container with --device /dev/kfd --device /dev/dri; else see `dmesg | grep kfd`",
+                "start a container with --device /dev/kfd --device /dev/dri; else see `dmesg | \
+                 grep kfd`",
             ),
         )),
         _ if (own.is_some() || has_mesa) && lacks(DeviceFileKind::RenderNode) => {
@@ -87,7 +89,8 @@ fn cause(machine: &Machine, gpu: &Gpu) -> Option<Finding> {
                     gpu.vendor
                 ),
                 Step::advise(
-                    "start a container with --device /dev/dri; else see why the GPU's kernel module did not load",
+                    "start a container with --device /dev/dri; else see why the GPU's kernel \
+                     module did not load",
                 ),
             ))
         }
@@ -110,7 +113,8 @@ fn nvidia(machine: &Machine, gpu: &Gpu, driver: Option<&Driver>) -> Option<Findi
         && library != module
     {
         let message = format!(
-            "NVIDIA's library is version {library}, but its kernel module is {module}. The two must match."
+            "NVIDIA's library is version {library}, but its kernel module is {module}. The two \
+             must match."
         );
         let advice = format!(
             "reboot, if the driver was just updated; else install version {module} of the library"
@@ -125,15 +129,16 @@ fn nvidia(machine: &Machine, gpu: &Gpu, driver: Option<&Driver>) -> Option<Findi
         || hardware.has_file(DeviceFileKind::NvidiaGpu)
     {
         return (!hardware.has_file(DeviceFileKind::NvidiaUvm)).then(|| {
-            let message = "/dev/nvidia-uvm is missing, and NVIDIA's driver has no OpenCL without it. \
-                           A container must be given that device.";
+            let message = "/dev/nvidia-uvm is missing, and NVIDIA's driver has no OpenCL \
+                without it. A container must be given that device.";
             missing_file(message, Step::Run("sudo nvidia-modprobe -u -c 0".to_owned()))
         });
     }
     let (what, fix) = match driver.and(gpu.pci.as_ref())?.module.as_deref() {
         Some("nvidia") => {
             return Some(missing_file(
-                "/dev/nvidiactl and /dev/nvidia0 are missing, through which the driver reaches the GPU.",
+                "/dev/nvidiactl and /dev/nvidia0 are missing, through which the driver reaches \
+                 the GPU.",
                 Step::advise(
                     "start a container with --gpus all; else run `sudo nvidia-modprobe -u -c 0`",
                 ),
@@ -157,10 +162,11 @@ fn intel_legacy(gpu: &Gpu, installed: &[&Driver]) -> Option<Finding> {
         of_kind(DriverKind::IntelGpu).is_some_and(|d| d.alone.opened() && d.alone.finished());
     (declines && of_kind(DriverKind::IntelLegacyGpu).is_none()).then(|| {
         let message = format!(
-            "This Intel GPU ({id:#06x}) is of generation 8 to 11, which Intel's runtime dropped after \
-             release 24.35. It needs Intel's legacy runtime."
+            "This Intel GPU ({id:#06x}) is of generation 8 to 11, which Intel's runtime \
+             dropped after release 24.35. It needs Intel's legacy runtime."
         );
-        let advice = "install the legacy1 build of Intel's compute-runtime (Intel's package: intel-opencl-icd-legacy1)";
+        let advice = "install the legacy1 build of Intel's compute-runtime (Intel's package: \
+            intel-opencl-icd-legacy1)";
         Finding::new(Code::GpuUnsupported, &message, vec![Step::advise(advice)])
     })
 }

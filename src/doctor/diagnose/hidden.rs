@@ -57,7 +57,10 @@ fn is_hidden(machine: &Machine, driver: &Driver) -> bool {
 /// The file that is named after the driver and names nothing.
 fn own_blank_file<'a>(machine: &'a Machine, driver: &Driver) -> Option<&'a Registration> {
     let name = known::icd_name(&driver.first().library) + ".icd";
-    let is_own = |blank: &&Registration| matches!(&blank.origin, Origin::File(file) if file.ends_with(&name));
+    let is_own = |blank: &&Registration| match &blank.origin {
+        Origin::File(file) => file.ends_with(&name),
+        _ => false,
+    };
     machine.blank.iter().find(is_own).filter(|_| !driver.first().is_intended())
 }
 
@@ -75,7 +78,8 @@ fn unusable_vendors(machine: &Machine, flaw: &VendorsFlaw) -> Finding {
         VendorsFlaw::Missing => ("does not exist", vec![Step::unset(VENDORS)]),
     };
     let message = format!(
-        "{VENDORS} is \"{}\", which {what}. The loader ({}) wants a folder there{}, so it reads no .icd file.",
+        "{VENDORS} is \"{}\", which {what}. The loader ({}) wants a folder there{}, so it \
+         reads no .icd file.",
         machine.variables.get(VENDORS).unwrap_or_default().display(),
         loader.kind,
         if loader.needs_last_slash() { ", with a slash at its end" } else { "" }
@@ -131,7 +135,8 @@ fn miswritten(machine: &Machine, driver: &Driver, registration: &Registration) -
         (RegistrationState::WrongExtension, Origin::File(file)) => (
             Code::IcdWrongExtension,
             format!(
-                "{origin} names {shown}, but the loader reads only files that end in .icd, in lower case."
+                "{origin} names {shown}, but the loader reads only files that end in .icd, in \
+                 lower case."
             ),
             vec![register_in(machine, file.parent()?, library), Step::SetAside(file.clone())],
         ),
@@ -171,7 +176,8 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
                 _ => vec![Step::Set(VENDORS, loader.spell(file.parent()?))],
             };
             let message = format!(
-                "The loader, {loader}, looks only {looks}. It misses {origin}, whose driver has {devices}."
+                "The loader, {loader}, looks only {looks}. It misses {origin}, whose driver \
+                 has {devices}."
             );
             (Code::VendorsFolderMissed, message)
         }
@@ -187,7 +193,8 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
             let when =
                 if loader.is_elevated { " in an elevated process, as this one is" } else { "" };
             let message = format!(
-                "{shown} has {devices}, but only {variable} names it, and the loader, {loader}, ignores that variable{when}."
+                "{shown} has {devices}, but only {variable} names it, and the loader, \
+                 {loader}, ignores that variable{when}."
             );
             (Code::VariableIgnored, message)
         }
@@ -195,7 +202,8 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
     };
     // Leaving out a second way to use the CPU is no fault.
     let is_spare = !driver.alone.devices.iter().any(|device| device.is_gpu())
-        && (has_others || !machine.shown().is_empty());
+        && (!machine.shown().is_empty()
+            || has_others && machine.through_fallback.devices.is_empty());
     Some(Finding::new(code, &message, fix).only_warning_if(is_spare))
 }
 

@@ -36,6 +36,7 @@ pub fn cases(machine: &Machine) -> Vec<Case> {
         cases.extend(
             machine.read_drivers().filter(is_skipped).map(|driver| skipped(machine, driver)),
         );
+        cases.extend(empty(machine));
     } else if !machine.read_drivers().any(|driver| driver.alone.is_fatal()) {
         cases.push(fatal(machine));
     }
@@ -64,7 +65,10 @@ fn experiments(
 fn misnamed(machine: &Machine) -> Case {
     let message = format!("{PATH_VARIABLE} names no ICD loader that can be loaded.");
     let finding = Finding::new(Code::NoLoader, &message, vec![Step::unset(PATH_VARIABLE)])
-        .and_says("That stops programs built with opencl-link's stand-in or `runtime`, and not those that are linked.")
+        .and_says(
+            "That stops programs built with opencl-link's stand-in or `runtime`, and not \
+            those that are linked.",
+        )
         .with_evidence(&machine.through_loader);
     vec![provable(machine, finding, Goal::NewDevice)]
 }
@@ -200,9 +204,22 @@ fn skipped(machine: &Machine, driver: &Driver) -> Case {
         cause: format!("The cause is {}: it appears without that driver.", title(other)),
     });
     let mut case = experiments(machine, &fault, wanted, around_the_loader(machine).chain(left_out));
-    let advice = "update the loader and the driver; OCL_ICD_DEBUG=2 or OCL_ICD_ENABLE_TRACE=1 may make the loader say why";
+    let advice = "update the loader and the driver; OCL_ICD_DEBUG=2 or OCL_ICD_ENABLE_TRACE=1 \
+        may make the loader say why";
     case.push(Finding { fix: vec![Step::advise(advice)], is_unexplained: true, ..fault }.into());
     case
+}
+
+/// A loader that lists nothing, though the built-in one finds a driver that no other rule knows of.
+fn empty(machine: &Machine) -> Option<Case> {
+    let wanted = &machine.through_fallback.devices;
+    wanted.iter().find(|device| !machine.drivers.iter().any(|driver| driver.alone.has(device)))?;
+    let message = format!("The loader, {}, lists no platform.", machine.loader);
+    let fault = Finding::new(Code::LoaderFails, &message, vec![Step::advise("try another loader")]);
+    let fault = who_is_affected(machine, fault, wanted).with_evidence(&machine.through_loader);
+    let mut case = experiments(machine, &fault, wanted, around_the_loader(machine));
+    case.push(Finding { is_unexplained: true, ..fault }.into());
+    Some(case)
 }
 
 fn around_the_loader(machine: &Machine) -> impl Iterator<Item = Change> {

@@ -114,7 +114,8 @@ fn shortfall(machine: &Machine, require_gpu: bool) -> Option<Finding> {
         }
         None => (
             "OpenCL has none, and the system shows none of NVIDIA, AMD or Intel".to_owned(),
-            "give the container or virtual machine a GPU (docker run --gpus all), or install the GPU's driver",
+            "give the container or virtual machine a GPU (docker run --gpus all), or install \
+             the GPU's driver",
         ),
     };
     Some(Finding::new(

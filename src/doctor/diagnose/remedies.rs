@@ -61,7 +61,8 @@ pub fn who_is_affected(machine: &Machine, finding: Finding, missed: &[DeviceFact
         return finding;
     }
     finding.and_says(&format!(
-        "Programs built with opencl-link's stand-in or `runtime` still reach {}; other programs do not.",
+        "Programs built with opencl-link's stand-in or `runtime` still reach {}; other \
+         programs do not.",
         names(reached)
     ))
 }

@@ -97,9 +97,11 @@ pub fn search(disk: &Disk<'_>, machine: &mut Machine) -> Vec<PathBuf> {
         names.contains(&name) || name.contains(".so") && stems.contains(&stem(name.as_ref()))
     });
 
+    let registered =
+        Vec::from_iter(machine.read_drivers().filter_map(|driver| driver.file.clone()));
     for driver in &mut machine.drivers {
         driver.missing_dependency.iter_mut().for_each(|lacked| disk::locate(lacked, &found));
-        driver.copies = copies(disk, driver, &found);
+        driver.copies = copies(disk, driver, &found, &registered);
     }
     let takes_drivers = machine.loader.kind != LoaderKind::Other;
     for name in known::file_names().filter(|_| takes_drivers).map(|name| stem(name.as_ref())) {
@@ -112,8 +114,8 @@ pub fn search(disk: &Disk<'_>, machine: &mut Machine) -> Vec<PathBuf> {
     found
 }
 
-/// The other files of a driver's library. One that is on the library path goes by its name.
-fn copies(disk: &Disk<'_>, driver: &Driver, found: &[PathBuf]) -> Vec<PathBuf> {
+/// The files of a driver's library that are not in use. One on the library path goes by its name.
+fn copies(disk: &Disk<'_>, driver: &Driver, found: &[PathBuf], in_use: &[PathBuf]) -> Vec<PathBuf> {
     let own = stem(&driver.name);
     let file_name = Path::new(&driver.name).file_name();
     let names =
@@ -121,7 +123,7 @@ fn copies(disk: &Disk<'_>, driver: &Driver, found: &[PathBuf]) -> Vec<PathBuf> {
     let by_name = names.filter_map(|name| Some((name.into(), disk.on_the_path(name).pop()?)));
     let by_path = found.iter().filter(|file| stem(file.as_ref()) == own);
 
-    let mut seen = Vec::from_iter(driver.file.clone());
+    let mut seen = Vec::from_iter(in_use.iter().chain(&driver.file).cloned());
     let mut copies = Vec::new();
     for (name, file) in by_name.chain(by_path.map(|file| (file.clone(), file.clone()))) {
         if !seen.iter().any(|other| same_file(other, &file)) {

@@ -2,8 +2,9 @@
 
 mod disk;
 mod drivers;
+mod files;
 mod hardware;
-mod loaders;
+pub mod loaders;
 pub mod registrations;
 #[cfg(windows)]
 mod windows;
@@ -25,8 +26,6 @@ use crate::host::Host;
 use crate::inspect::compatible::CYGWIN_LOADER;
 use crate::probe::library::Library;
 use crate::probe::link::Link;
-
-pub use self::loaders::as_linked;
 
 pub fn machine(
     host: &Host,
@@ -64,7 +63,7 @@ pub fn machine(
         let runs = run_all(&machine, &jobs, timeout);
         machine.drivers[known..].iter_mut().zip(runs).for_each(|(driver, run)| driver.alone = run);
     }
-    machine.files = registrations::files_around(&machine);
+    machine.files = files::around_registrations(&machine);
     machine
 }
 
@@ -116,7 +115,7 @@ fn open_all(machine: &mut Machine, timeout: Duration) {
 }
 
 fn run(machine: &Machine, job: &Job, timeout: Duration) -> Run {
-    supervisor::run(job, &as_linked(machine, &machine.variables, job), timeout)
+    supervisor::run(job, &loaders::as_linked(machine, &machine.variables, job), timeout)
 }
 
 fn run_all(machine: &Machine, jobs: &[Job], timeout: Duration) -> Vec<Run> {

@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::disk::{files_in, same_file};
-use crate::doctor::facts::files::Files;
 use crate::doctor::facts::icd_file::{self, IcdFile};
 use crate::doctor::facts::loader::{Loader, LoaderKind};
 use crate::doctor::facts::machine::Machine;
@@ -190,37 +189,6 @@ fn contents(path: &Path) -> io::Result<Vec<u8>> {
 pub fn readable(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let files = if path.is_dir() { files_in(path) } else { vec![path.to_owned()] };
     files.into_iter().filter_map(|file| contents(&file).ok().map(|bytes| (file, bytes))).collect()
-}
-
-/// The folders that a fix may change, with their entries and the folders above them.
-pub fn files_around(machine: &Machine) -> Files {
-    let drivers = machine.drivers.iter().flat_map(|driver| &driver.registrations);
-    let all = drivers.chain(&machine.blank).chain(&machine.turned_off).chain(&machine.layers);
-    let of_files = all.filter_map(|registration| match &registration.origin {
-        Origin::File(file) => file.parent(),
-        _ => None,
-    });
-    let read = machine.vendors.folder().into_iter().chain(machine.loader.own_folder.as_deref());
-    let mut files = Files::default();
-    for folder in std::collections::BTreeSet::from_iter(of_files.chain(read)) {
-        let paths = folder.ancestors().map(Path::to_owned).chain(files_in(folder));
-        for path in paths.filter(|path| path.symlink_metadata().is_ok()) {
-            files.0.insert(path.clone(), may_write(&path));
-        }
-    }
-    files
-}
-
-#[cfg(unix)]
-fn may_write(path: &Path) -> bool {
-    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes());
-    // SAFETY: the path ends in a zero.
-    path.is_ok_and(|path| unsafe { libc::access(path.as_ptr(), libc::W_OK) } == 0)
-}
-
-#[cfg(not(unix))]
-fn may_write(_: &Path) -> bool {
-    true
 }
 
 /// So that a fix neither depends on the folder that it is pasted in, nor passes a path off as an option.

@@ -3,18 +3,22 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// Each path that exists, and whether this user may write it.
 #[derive(Debug, Default)]
-pub struct Files(pub BTreeMap<PathBuf, bool>);
+pub struct Files {
+    /// Each path that exists, and whether this user may write it.
+    pub paths: BTreeMap<PathBuf, bool>,
+    /// As in most containers.
+    pub is_root_without_sudo: bool,
+}
 
 impl Files {
     pub fn exists(&self, path: &Path) -> bool {
-        self.0.contains_key(path)
+        self.paths.contains_key(path)
     }
 
     /// Whether this user may change the file, or make it.
     pub fn may_write(&self, path: &Path) -> bool {
-        path.ancestors().find_map(|path| self.0.get(path)) == Some(&true)
+        path.ancestors().find_map(|path| self.paths.get(path)) == Some(&true)
     }
 
     /// A name for an `.icd` file in the folder that replaces no other file.

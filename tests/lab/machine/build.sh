@@ -12,6 +12,7 @@ done
 mknod -m 666 /dev/null c 1 3
 mknod -m 666 /dev/urandom c 1 9
 mkdir /usr/local/bin /opt/.pocl
+ln -s /usr/bin/env /usr/local/bin/sudo
 mkdir -m 777 home cache
 rm -f /etc/OpenCL/vendors/*
 mv $lib/libpocl.so* /opt/.pocl

@@ -26,7 +26,7 @@ fn debian() -> Machine {
         system_folder: Some("/usr/lib".into()),
         ..Machine::new(Family::Debian)
     };
-    machine.files.0.insert(FOLDER.into(), false);
+    machine.files.paths.insert(FOLDER.into(), false);
     machine
 }
 
