@@ -105,16 +105,18 @@ impl Step {
         matches!(self, Self::Advise(_))
     }
 
+    /// The command that makes the step's folder, if that is not there.
+    fn mkdir(&self, files: &Files) -> Option<String> {
+        let Self::Write { file, .. } = self else { return None };
+        let folder = file.parent().filter(|folder| !files.exists(folder))?;
+        Some(format!("{}mkdir -p {}", files.sudo_for(folder), shell(folder)))
+    }
+
     fn for_sh(&self, files: &Files) -> String {
-        let sudo = |path: &Path| {
-            if files.may_write(path) || files.is_root_without_sudo { "" } else { "sudo " }
-        };
+        let sudo = |path: &Path| files.sudo_for(path);
         match self {
             Self::Write { file, line } => {
-                let (sudo, line, quoted) = (sudo(file), shell(line), shell(file));
-                let missing = file.parent().filter(|folder| !files.exists(folder));
-                let make = missing.map(|folder| format!("{sudo}mkdir -p {} && ", shell(folder)));
-                format!("{}printf '%s\\n' {line} | {sudo}tee {quoted}", make.unwrap_or_default())
+                format!("printf '%s\\n' {} | {}tee {}", shell(line), sudo(file), shell(file))
             }
             Self::SetAside(file) => {
                 let mut aside = file.clone().into_os_string();
@@ -165,7 +167,12 @@ impl Step {
 pub fn command_line(steps: &[Step], files: &Files) -> String {
     let spell = |step: &Step| if cfg!(windows) { step.for_cmd() } else { step.for_sh(files) };
     let (advice, commands): (Vec<_>, Vec<_>) = steps.iter().partition(|step| step.is_advice());
-    let mut line = Vec::from_iter(commands.into_iter().map(spell)).join(" && ");
+    let mut spelled = Vec::new();
+    for step in commands {
+        let mkdir = step.mkdir(files).filter(|mkdir| !spelled.contains(mkdir));
+        spelled.extend(mkdir.into_iter().chain([spell(step)]));
+    }
+    let mut line = spelled.join(" && ");
     if !advice.is_empty() {
         let (between, comment) = if cfg!(windows) { (" & ", "rem ") } else { ("  ", "# ") };
         line += if line.is_empty() { "" } else { between };

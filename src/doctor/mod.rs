@@ -14,8 +14,6 @@ mod trial;
 use std::time::Duration;
 
 use self::report::Report;
-use crate::host::Host;
-use crate::probe::config::Config;
 
 pub struct Options {
     /// For each step of a child process.
@@ -24,11 +22,9 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, progress: &dyn Fn(String)) -> Report {
-    let host = Host::command_line();
-    let build = Config::new().resolve_on(&host);
-    let machine = examine::machine(&host, &build, options.timeout, progress);
+    let (machine, build) = examine::machine(options.timeout, progress);
     progress("trying fixes".to_owned());
     let tried = trial::run(&machine, diagnose::cases(&machine), options.timeout);
     let findings = diagnose::conclude(&machine, tried.findings, options.require_gpu);
-    Report::new(&machine, build.ok().as_ref(), &findings, tried.effort)
+    Report::new(&machine, build.as_ref(), &findings, tried.effort)
 }

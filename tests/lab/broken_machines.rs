@@ -208,6 +208,20 @@ fn without_a_writable_home_pocl_gets_a_cache_folder() {
     assert_has(fix, &["export POCL_CACHE_DIR="]);
 }
 
+#[test]
+fn pocl_that_finds_no_linker_gets_it_on_its_path_or_installed() {
+    let machine = Machine::new().with_pocl();
+    let seen = Diagnosis::of(machine.run("PATH=/usr/local/bin opencl-link doctor --json"));
+    let fix = verified_fix(seen.only_problem("driver-crashes", &["not on PATH", "\"ld\""]));
+    doctor_after(&machine, &format!("PATH=/usr/local/bin; {fix}")).assert_healthy_with(POCL);
+
+    let without = machine.sh("rm /usr/bin/ld /usr/bin/*-ld");
+    assert_eq!(
+        only_problem(&without, "driver-crashes", &["ld, which is missing"])["fix"],
+        "# install binutils"
+    );
+}
+
 /// FoldingAtHome/fah-issues#1700.
 #[test]
 fn an_old_libstdcxx_on_the_library_path_is_named_by_its_folder() {

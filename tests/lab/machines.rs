@@ -29,7 +29,9 @@ pub fn on_changed_machine(scratch: &Scratch, script: &str) -> Ran {
 fn on_a_machine_without_opencl_programs_start() {
     let scratch = Scratch::default();
     scratch.copy("program", Fixture::new("extern-add").mode("runtime").build().path());
-    let started = on_changed_machine(&scratch, "no_loader; OPENCL_LINK_DEBUG=1 ./program").exits(3);
+    let script =
+        "no_loader; change /etc/OpenCL; rm /etc/OpenCL/vendors/*; OPENCL_LINK_DEBUG=1 ./program";
+    let started = on_changed_machine(&scratch, script).exits(3);
     assert_has(
         started.stdout + &started.stderr,
         &["status -1001, 0 platforms", "libOpenCL.so.1: ", "libOpenCL.so: "],

@@ -169,6 +169,15 @@ pub fn new_caches(kind: Option<DriverKind>) -> Vec<Change> {
     names.map(new).collect()
 }
 
+/// The system's tools put on `PATH`, where PoCL looks for its linker.
+pub fn tools_added(machine: &Machine) -> Option<Change> {
+    const TOOLS: &str = "/usr/bin";
+    let path = machine.variables.list("PATH");
+    let cause = format!("It runs a tool from {TOOLS}, which is not on PATH.");
+    (cfg!(unix) && !path.contains(&TOOLS.into()))
+        .then(|| change(Step::set_list("PATH", path.into_iter().chain([TOOLS.into()])), cause))
+}
+
 /// Each other installed loader in the place of this one.
 pub fn other_loaders<'a>(machine: &'a Machine) -> Vec<(Change, &'a Loader)> {
     let instead = |other: &'a Loader| {

@@ -13,8 +13,13 @@ use crate::text::printable;
 /// Of a compiler's log.
 const MAX_LOG_LINES: usize = 8;
 
-/// What a compiler's log may lack, by a part of the file's name; what that means; and the way out.
-const MISSING_FILES: [(&str, &str, &str); 3] = [
+/// How a compiler says that it lacks a file, what that means, and the way out.
+const MISSING_FILES: [(&str, &str, &str); 4] = [
+    (
+        "Executable \"ld\" doesn't exist",
+        "The driver links kernels with ld, which is missing.",
+        "install binutils",
+    ),
     ("opencl-c-base.h' file not found", CLANG_CAUSE, CLANG_ADVICE),
     ("opencl-c.h' file not found", CLANG_CAUSE, CLANG_ADVICE),
     (
@@ -78,7 +83,7 @@ fn of_run(machine: &Machine, run: &Run, driver: Option<&Driver>, whose: &str) ->
             let experiments =
                 |driver| Experiments { machine, driver, fault: &fault, failing: Some(device) };
             let mut case = driver.map(|driver| experiments(driver).all()).unwrap_or_default();
-            case.push(from_the_log(device, fault).into());
+            case.push(from_the_log(run, device, fault).into());
             cases.push(case);
         }
     }
@@ -103,8 +108,9 @@ fn failure(run: &Run, index: usize, title: &str) -> Option<Finding> {
     Some(Finding { evidence: log.map(printable).collect(), ..finding }.with_evidence(run))
 }
 
-fn from_the_log(device: &DeviceFacts, fault: Finding) -> Finding {
-    let logs = Vec::from_iter(device.tests.iter().filter_map(|test| test.error.as_ref()));
+fn from_the_log(run: &Run, device: &DeviceFacts, fault: Finding) -> Finding {
+    let errors = device.tests.iter().filter_map(|test| test.error.as_ref());
+    let logs = Vec::from_iter(errors.chain(&run.output));
     match MISSING_FILES.iter().find(|(part, ..)| logs.iter().any(|log| log.contains(part))) {
         Some((_, cause, advice)) => fault.because(cause, vec![Step::advise(advice)]),
         None => Finding { is_unexplained: true, ..fault },

@@ -29,6 +29,7 @@ impl Experiments<'_> {
             changes.push(changes::nothing());
             changes.extend(changes::driver_settings(machine, driver.kind()));
             changes.extend(changes::libraries_left_out(machine));
+            changes.extend(changes::tools_added(machine));
             changes.extend(changes::new_caches(driver.kind()));
             changes.extend(changes::folders_added(machine, driver.file.as_deref()));
             changes.extend(changes::system_libraries_first(machine));

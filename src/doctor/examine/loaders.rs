@@ -14,7 +14,6 @@ use crate::doctor::facts::machine::{LoaderState, Machine};
 use crate::doctor::facts::run::Run;
 use crate::doctor::facts::variables::{VENDOR_PATH, VENDORS, Variables};
 use crate::icd::names::{NAMES, PATH_VARIABLE};
-use crate::probe::library::Library;
 use crate::text::trimmed;
 
 /// Loaders have well under 1 MB; what is larger is a driver that serves as one.
@@ -96,13 +95,9 @@ fn usual_loader(disk: &Disk<'_>) -> Loader {
 }
 
 /// The files that may be loaders, as far as is known without a search.
-pub fn candidates(disk: &Disk<'_>, build: Option<&Library>) -> Vec<PathBuf> {
+pub fn candidates(disk: &Disk<'_>) -> Vec<PathBuf> {
     let mut files = Vec::from_iter(NAMES.iter().flat_map(|name| disk.on_the_path(name.as_ref())));
     files.extend(disk.off_the_path(NAMES[0].as_ref()));
-    if let Some(library) = build {
-        let rejected = library.rejected().iter().map(|rejected| rejected.path());
-        files.extend(library.path().into_iter().chain(rejected).map(Into::into));
-    }
     files
 }
 

@@ -24,47 +24,63 @@ use crate::advice::Family;
 use crate::error::Error;
 use crate::host::Host;
 use crate::inspect::compatible::CYGWIN_LOADER;
+use crate::probe::config::Config;
 use crate::probe::library::Library;
 use crate::probe::link::Link;
 
-pub fn machine(
-    host: &Host,
-    build: &Result<Library, Error>,
-    timeout: Duration,
-    progress: &dyn Fn(String),
-) -> Machine {
-    let disk = Disk::new(host);
+/// Gives the facts, and what a build would link.
+pub fn machine(timeout: Duration, progress: &dyn Fn(String)) -> (Machine, Option<Library>) {
+    // The probe runs tools, which take as long as opening a driver does.
+    let resolve = || Config::new().resolve_on(&Host::command_line());
+    let resolving = std::thread::Builder::new().spawn(resolve).ok();
+
+    let host = Host::command_line();
+    let disk = Disk::new(&host);
     let mut machine = Machine {
-        variables: variables(host),
-        build_fault: build_fault(build),
+        variables: variables(&host),
         hardware: hardware::examine(),
         system_folder: disk.system_folder(),
         ..Machine::new(Family::here())
     };
     progress("looking for the ICD loader".to_owned());
     loaders::identify(&disk, &mut machine, timeout);
-    if machine.not_started().is_some() {
-        return machine;
-    }
-    loaders::add_others(&disk, &mut machine, loaders::candidates(&disk, build.as_ref().ok()));
-    if machine.loader.kind != LoaderKind::Other {
-        drivers::gather(&disk, &mut machine);
+    if machine.not_started().is_none() {
+        examine_drivers(&disk, &mut machine, timeout, progress);
     }
 
-    let limit = timeout.as_secs_f64();
-    progress(format!("opening and testing each driver, at most {limit} s a step"));
-    open_all(&mut machine, timeout);
-    if needs_a_search(&machine) {
-        progress("searching the library folders".to_owned());
-        let known = machine.drivers.len();
-        let found = drivers::search(&disk, &mut machine);
-        loaders::take_in_search(&disk, &mut machine, &found);
-        let jobs = Vec::from_iter(machine.drivers[known..].iter().map(job_for));
-        let runs = run_all(&machine, &jobs, timeout);
-        machine.drivers[known..].iter_mut().zip(runs).for_each(|(driver, run)| driver.alone = run);
+    let build = resolving.and_then(|thread| thread.join().ok()).unwrap_or_else(resolve);
+    machine.build_fault = build_fault(&build);
+    if let Ok(library) = &build {
+        let rejected = library.rejected().iter().map(|rejected| rejected.path());
+        let files = library.path().into_iter().chain(rejected).map(Into::into);
+        loaders::add_others(&disk, &mut machine, files.collect());
     }
     machine.files = files::around_registrations(&machine);
-    machine
+    (machine, build.ok())
+}
+
+fn examine_drivers(
+    disk: &Disk<'_>,
+    machine: &mut Machine,
+    timeout: Duration,
+    progress: &dyn Fn(String),
+) {
+    loaders::add_others(disk, machine, loaders::candidates(disk));
+    if machine.loader.kind != LoaderKind::Other {
+        drivers::gather(disk, machine);
+    }
+    let limit = timeout.as_secs_f64();
+    progress(format!("opening and testing each driver, at most {limit} s a step"));
+    open_all(machine, timeout);
+    if needs_a_search(machine) {
+        progress("searching the library folders".to_owned());
+        let known = machine.drivers.len();
+        let found = drivers::search(disk, machine);
+        loaders::take_in_search(disk, machine, &found);
+        let jobs = Vec::from_iter(machine.drivers[known..].iter().map(job_for));
+        let runs = run_all(machine, &jobs, timeout);
+        machine.drivers[known..].iter_mut().zip(runs).for_each(|(driver, run)| driver.alone = run);
+    }
 }
 
 fn variables(host: &Host) -> Variables {

@@ -16,9 +16,10 @@ impl Files {
         self.paths.contains_key(path)
     }
 
-    /// Whether this user may change the file, or make it.
-    pub fn may_write(&self, path: &Path) -> bool {
-        path.ancestors().find_map(|path| self.paths.get(path)) == Some(&true)
+    /// What goes before a command that changes the file, or makes it.
+    pub fn sudo_for(&self, path: &Path) -> &'static str {
+        let may_write = path.ancestors().find_map(|path| self.paths.get(path)) == Some(&true);
+        if may_write || self.is_root_without_sudo { "" } else { "sudo " }
     }
 
     /// A name for an `.icd` file in the folder that replaces no other file.

@@ -137,7 +137,10 @@ impl Machine {
     pub fn devices(&self) -> Vec<&DeviceFacts> {
         let mut devices = self.shown();
         if devices.is_empty() {
-            devices.extend(&self.through_fallback.devices);
+            // A driver that crashes in a kernel leaves the others untested there, but not alone.
+            let alone = |device| self.registered_devices().find(|own| own.is(device));
+            let reached = self.through_fallback.devices.iter();
+            devices.extend(reached.map(|device| alone(device).unwrap_or(device)));
         }
         devices
     }

@@ -27,6 +27,7 @@ fn a_failing_driver_is_run_again_with_one_thing_changed_at_a_time() {
         "export LD_LIBRARY_PATH=/b",
         "export LD_LIBRARY_PATH=/a",
         "unset LD_LIBRARY_PATH",
+        "export PATH=/usr/bin",
         "export XDG_CACHE_HOME=\"$(mktemp -d)\"",
         "export HOME=\"$(mktemp -d)\"",
         "export LD_LIBRARY_PATH=/a:/b:/opt/rocm/lib",
