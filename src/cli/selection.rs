@@ -23,7 +23,7 @@ pub struct Selection {
     /// auto, link or runtime; OPENCL_LINK_MODE wins over this
     #[arg(long, value_name = "M", default_value_t)]
     pub mode: Mode,
-    /// Pass over libraries older than this
+    /// Reject libraries older than this
     #[arg(long, value_name = "X.Y")]
     min_version: Option<Version>,
 }

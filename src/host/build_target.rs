@@ -9,8 +9,8 @@ use crate::target::Target;
 pub(crate) fn of(env: &Environment, asked: Option<&str>) -> Result<Target, Error> {
     let cargos = env.cargo_text("TARGET");
     let mut target = match (asked.filter(|&asked| Some(asked) != cargos), cargos) {
-        (Some(triple), _) => return Target::parse_any(triple),
-        (None, None) => return Target::parse(&env.host_triple()),
+        (Some(triple), _) => return Ok(unless_dynamic(env, Target::parse_any(triple)?)),
+        (None, None) => return Ok(unless_dynamic(env, Target::parse(&env.host_triple())?)),
         (None, Some(triple)) => {
             Target::parse(triple).or_else(|error| custom(env, triple).ok_or(error))?
         }
@@ -20,6 +20,16 @@ pub(crate) fn of(env: &Environment, asked: Option<&str>) -> Result<Target, Error
     let listed = features.split(',').any(|feature| feature == "crt-static");
     target.crt_static = Rustflags::of(env).crt_static().unwrap_or(target.crt_static || listed);
     Ok(target)
+}
+
+/// Under `opencl-link exec` Cargo has not run yet, so the user's flags are still in their own variables.
+fn unless_dynamic(env: &Environment, mut target: Target) -> Target {
+    let triple = target.triple.to_ascii_uppercase().replace(['-', '.'], "_");
+    let for_target = format!("CARGO_TARGET_{triple}_RUSTFLAGS");
+    let names = ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", &for_target, "CARGO_BUILD_RUSTFLAGS"];
+    let flags = names.iter().find_map(|name| env.raw(name)).unwrap_or_default();
+    target.crt_static &= !flags.to_string_lossy().contains("-crt-static");
+    target
 }
 
 /// A target file can have any name, but Cargo describes it.

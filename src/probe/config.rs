@@ -58,7 +58,8 @@ impl Config {
         self
     }
 
-    /// Names the target triple. The default is Cargo's `TARGET`, and outside Cargo this machine.
+    /// Names the target triple, as Rust or GCC spells it. The default is Cargo's `TARGET`, and
+    /// outside Cargo this machine.
     pub fn target(&mut self, triple: &str) -> &mut Self {
         self.target = Some(triple.to_owned());
         self

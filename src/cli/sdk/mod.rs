@@ -54,7 +54,12 @@ fn write(arguments: &Arguments) -> Result<String, Error> {
     selection::print_warnings(&library);
     Ok(selection::rows(&library)
         + &row(GOOD, "written", &printable(&folder))
-        + "\nTo build with it:\n"
+        + match host.is_native(&sdk.target) {
+            true => "\nTo build with it:\n",
+            false => {
+                "\nTo build with it (give CMake your toolchain file too, and Meson your cross file):\n"
+            }
+        }
         + &recipes(&host, &sdk.target, &library, &folder, &sdk.library))
 }
 
@@ -69,17 +74,12 @@ fn recipes(host: &Host, target: &Target, library: &Library, folder: &Path, file:
         (System::Msvc, _) => {
             format!("cl main.c {} {}{needs}", word("/I", "/include"), word("", "/lib/OpenCL.lib"))
         }
-        (system, link) => {
-            let driver = match host.is_native(target) {
-                false => "$CC",
-                true if system.is_windows() => "gcc",
-                true => "cc",
-            };
+        (_, link) => {
             let libs = match link {
                 Link::SystemFramework(_) => "-framework OpenCL".to_owned(),
                 _ => format!("{} -lOpenCL{needs}", word("-L", "/lib")),
             };
-            format!("{driver} main.c {} {libs}", word("-I", "/include"))
+            format!("{} main.c {} {libs}", compiler_for(host, target), word("-I", "/include"))
         }
     };
     let cmake = match host.is_native(target) {
@@ -95,4 +95,18 @@ fn recipes(host: &Host, target: &Target, library: &Library, folder: &Path, file:
     row(LABEL, "C", &compiler)
         + &row(LABEL, "CMake", &format!("cmake -B build {cmake}"))
         + &row(LABEL, "Meson", &format!("meson setup build {meson}"))
+}
+
+/// The usual name of the target's C compiler.
+fn compiler_for(host: &Host, target: &Target) -> String {
+    let processor = target.triple.split('-').next().unwrap_or_default();
+    match target.system {
+        system if host.is_native(target) => {
+            if system.is_windows() { "gcc" } else { "cc" }.to_owned()
+        }
+        System::MinGw => format!("{processor}-w64-mingw32-gcc"),
+        System::Cygwin => format!("{}-gcc", target.triple),
+        System::Glibc => format!("{}-gcc", target.processor.multiarch().replace("i386", "i686")),
+        _ => format!("clang --target={}", target.triple),
+    }
 }

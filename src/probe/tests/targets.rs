@@ -107,3 +107,13 @@ fn the_triples_of_gcc_and_clang_are_understood() {
         assert_eq!((&*target.triple, target.crt_static), (rusts, false), "{theirs}");
     }
 }
+
+#[test]
+fn outside_cargo_the_users_flags_can_make_musl_dynamic() {
+    let mut machine = Machine::new(LINUX);
+    let is_static = |machine: &Machine| {
+        machine.resolve("x86_64-unknown-linux-musl").unwrap().target.unwrap().crt_static
+    };
+    assert!(is_static(&machine));
+    assert!(!is_static(machine.set("RUSTFLAGS", "-C target-feature=-crt-static")));
+}

@@ -102,3 +102,12 @@ fn meson_and_autoconf_build_for_mingw() {
         done"#;
     assert_eq!(on_bare_machine("devices", script).stdout.matches(A_DEVICE).count(), 2);
 }
+
+#[test]
+fn the_compiler_command_that_sdk_prints_works_for_other_targets() {
+    let script = r#"for target in x86_64-pc-windows-gnu aarch64-unknown-linux-gnu; do
+            eval "$(opencl-link sdk 'my sdk' --target $target | sed -n 's/^C  *//p')"
+        done
+        wine a.exe; $CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER ./a.out"#;
+    assert_has(on_bare_machine("devices", script).stdout, &[A_DEVICE, "no platform"]);
+}
