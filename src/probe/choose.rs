@@ -5,21 +5,20 @@ use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
 use super::library::{Files, Library};
-use super::link::{Kind, Link};
+use super::link::Link;
 use super::request::Request;
 use super::sources::place::Place;
 use super::sources::{Sources, system};
-use super::{headers, install, warnings};
+use super::{headers, install, objection, warnings};
 use crate::api::version::Version;
 use crate::error::{Error, Rejected};
 use crate::host::mode::Mode;
 use crate::inspect::compatible::{self, Compatible};
-use crate::inspect::contents::Quirk;
 use crate::inspect::folder::Naming;
 use crate::inspect::library_path;
 use crate::inspect::reason::Reason;
 use crate::stand_in::options::Options;
-use crate::target::{Format, System};
+use crate::target::System;
 use crate::text::printable;
 
 struct Search<'a> {
@@ -182,10 +181,18 @@ impl Search<'_> {
     fn look_into(&mut self, place: &Place, naming: Naming) -> bool {
         for (file, _) in place.files.iter().filter(|(_, named)| *named == naming) {
             if let Some(found) = self.check(file) {
-                match self.objection(&found) {
-                    Some(reason) => self.reject(file, &reason),
-                    None => self.compatible.push((found, place.clone())),
+                let Some(reason) = objection::against(self.request, &found) else {
+                    self.compatible.push((found, place.clone()));
+                    continue;
+                };
+                match reason {
+                    Reason::Shadowed(_) => self.is_shadowed = true,
+                    Reason::WouldNotStart(_) if self.off_the_path.is_none() => {
+                        self.off_the_path = objection::loadable_file(&found);
+                    }
+                    _ => {}
                 }
+                self.reject(file, &reason);
             }
         }
         // On macOS only the framework reaches the GPU, however new another loader is.
@@ -211,41 +218,6 @@ impl Search<'_> {
         };
         self.reject(file, &reason);
         None
-    }
-
-    /// What speaks against a library that nobody named: finding it must not be worse than finding none.
-    fn objection(&mut self, found: &Compatible) -> Option<Reason> {
-        let Request { host, target, mode, min_version, .. } = *self.request;
-        let name = found.soname().unwrap_or("libOpenCL");
-        if found.binary.format == Format::Elf && !name.to_ascii_lowercase().contains("libopencl") {
-            return Some(Reason::NotTheLoader(name.to_owned()));
-        }
-        let is_mingws = found.path.to_string_lossy().to_ascii_lowercase().ends_with(".dll.a");
-        match found.binary.quirk {
-            Some(Quirk::LongImports) if target.system == System::Msvc && is_mingws => {
-                return Some(Reason::LongImportsForMsvc);
-            }
-            _ if mode != Mode::Auto => return None,
-            Some(Quirk::MisplacedLocals) => return Some(Reason::MisplacedLocals),
-            _ => {}
-        }
-        if target.is_static_program() && found.binary.imports.contains("dlopen") {
-            return Some(Reason::DlopenInStaticProgram);
-        }
-        if !host.is_native(target) {
-            return None;
-        }
-        let reason = library_path::check_start(host, target, found, min_version).err()?;
-        self.is_shadowed |= matches!(reason, Reason::Shadowed(_));
-        let loadable = match Kind::of(found) {
-            // An SDK for Windows keeps the DLL in `bin`, beside `lib`.
-            Kind::Import => {
-                found.file.parent().and_then(Path::parent).map(|sdk| sdk.join("bin").join(name))
-            }
-            _ => Some(found.file.clone()),
-        };
-        self.off_the_path = self.off_the_path.take().or(loadable.filter(|file| file.is_file()));
-        Some(reason)
     }
 
     /// The newest API wins, any whole 3.0 counting as newest; among equals, the first.

@@ -10,6 +10,7 @@ mod import_pointers;
 mod install;
 pub(crate) mod library;
 pub(crate) mod link;
+mod objection;
 mod request;
 pub(crate) mod sdk;
 pub(crate) mod sources;

@@ -6,6 +6,7 @@ mod graph;
 mod headers;
 mod linking;
 mod loaders;
+mod outside_cargo;
 mod package;
 #[cfg(feature = "cli")]
 mod real_sdk;

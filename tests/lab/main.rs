@@ -10,6 +10,7 @@ mod loaders;
 mod machine;
 mod machines;
 mod projects;
+mod shared_cache;
 mod toolchains;
 mod windows;
 mod windows_doctor;

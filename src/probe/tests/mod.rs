@@ -8,6 +8,7 @@ mod choice;
 mod directives;
 mod headers;
 mod inspection;
+mod objections;
 mod sdks;
 mod targets;
 
@@ -16,6 +17,7 @@ use std::ops::Deref;
 use std::path::Path;
 
 use crate::testing::Scratch;
+use crate::testing::forge::Elf;
 
 use crate::host::Host;
 use crate::{Config, Error, Library};
@@ -86,6 +88,12 @@ impl Machine {
     fn choice(&self, target: &str) -> String {
         self.chosen(&self.resolve(target).unwrap())
     }
+}
+
+fn linux_with_a_loader() -> Machine {
+    let machine = Machine::new(LINUX);
+    machine.file(SYSTEM_LOADER, Elf::X86_64.loader("3.0"));
+    machine
 }
 
 fn rejections(library: &Library) -> String {

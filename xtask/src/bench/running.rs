@@ -11,18 +11,27 @@ pub fn calls() -> Outcome {
         .map(|mode| scratch.copy(mode, built("calls", "release", mode).join("calls")));
     for threads in [1, std::thread::available_parallelism()?.get().max(2)] {
         // Several processes, since where the code happens to lie matters at this scale.
-        let [[runtime, direct, cl3], [_, stand_in, _]] = programs.each_ref().map(|program| {
-            let runs =
-                Vec::from_iter((0..15).map(|_| command(program).arg(threads.to_string()).ok()));
+        let measure = |program, variables: &[(&str, &str)]| {
+            let run = || command(program).arg(threads.to_string()).envs(variables.to_vec()).ok();
+            let runs = Vec::from_iter((0..15).map(|_| run()));
             [0, 1, 2].map(|line| {
                 median(runs.iter().map(|run| run.lines().nth(line).unwrap().parse().unwrap()))
             })
-        });
+        };
+        let [[runtime, direct, cl3], [_, stand_in, _]] =
+            programs.each_ref().map(|program| measure(program, &[]));
+        // Debian 12's ocl-icd reads only the first of these, so it leaves PoCL to the built-in loader.
+        let unregistered = [("OCL_ICD_VENDORS", "/no/such"), ("OCL_ICD_FILENAMES", "libpocl.so.2")];
+        let [_, built_in, same_cl3] = measure(&programs[1], &unregistered);
         // Both programs have the call through `runtime`, which makes their figures comparable.
         let [direct, stand_in, cl3] = [direct, stand_in, cl3].map(|multiple| multiple * runtime);
+        // cl3's call goes through ocl-icd in every run.
+        let built_in_runtime = cl3 / same_cl3;
         for (way, time, goal) in [
             ("the stand-in", stand_in, Some(1.05)),
             ("`runtime`", runtime, Some(1.05)),
+            ("the stand-in's built-in loader", built_in * built_in_runtime, Some(1.2)),
+            ("`runtime`'s built-in loader", built_in_runtime, Some(1.2)),
             ("cl3", cl3, None),
         ] {
             ratio(
