@@ -38,6 +38,7 @@ pub mod process {
 /// On Windows every driver brings the loader along.
 #[cfg(not(unix))]
 pub mod vendors {
+    #[allow(clippy::extra_unused_type_parameters)] // It has the signature of the real one.
     pub fn load<S>() -> bool {
         false
     }

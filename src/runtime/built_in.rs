@@ -28,5 +28,5 @@ with_extensions!(with_functions define);
 pub(super) fn opencl() -> OpenCl {
     // SAFETY: each dispatcher is the OpenCL function of its name.
     let functions = unsafe { Functions::fill(&mut |name| BuiltIn::find(name.to_bytes())) };
-    OpenCl { functions, path: file_of(platforms::first_entry_point()), is_built_in: true }
+    OpenCl { functions, path: file_of(platforms::first_entry_point()) }
 }

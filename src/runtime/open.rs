@@ -12,7 +12,6 @@ use crate::icd::buffer::Buffer;
 use crate::icd::names::{NAMES, PATH_VARIABLE};
 use crate::icd::search::{self, Origin, Source};
 use crate::icd::system::{System, setting};
-use crate::icd::vendors;
 use crate::text::setting::next_item;
 
 impl OpenCl {
@@ -100,12 +99,6 @@ impl OpenCl {
         }
     }
 
-    /// The built-in loader, if it finds a platform.
-    #[allow(dead_code)]
-    pub(crate) fn built_in_loader() -> Option<&'static Self> {
-        vendors::load::<Libraries>().then(|| &*Box::leak(Box::new(built_in::opencl())))
-    }
-
     /// # Safety
     /// `Libraries` opened the library, and it is an ICD loader.
     unsafe fn from_library(library: *mut u8) -> &'static Self {
@@ -133,7 +126,7 @@ impl OpenCl {
             Libraries::explain(&[], &format!("the loader lacks {}", missing.join(", ")));
         }
         let path = functions.clGetPlatformIDs.map(|function| file_of(function as *mut u8));
-        Self { functions, path: path.unwrap_or_default(), is_built_in: false }
+        Self { functions, path: path.unwrap_or_default() }
     }
 }
 

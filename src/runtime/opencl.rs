@@ -9,7 +9,6 @@ use super::functions::Functions;
 pub struct OpenCl {
     pub(super) functions: Functions,
     pub(super) path: PathBuf,
-    pub(super) is_built_in: bool,
 }
 
 impl OpenCl {
@@ -22,16 +21,10 @@ impl OpenCl {
     pub fn path(&self) -> &Path {
         &self.path
     }
-
-    pub(crate) fn is_built_in(&self) -> bool {
-        self.is_built_in
-    }
 }
 
 impl fmt::Debug for OpenCl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("OpenCl");
-        fields.field("path", &self.path).field("is_built_in", &self.is_built_in());
-        fields.finish_non_exhaustive()
+        f.debug_struct("OpenCl").field("path", &self.path).finish_non_exhaustive()
     }
 }
