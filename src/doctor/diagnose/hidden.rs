@@ -200,10 +200,10 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
         }
         _ => return None,
     };
+    let others_reach_it = driver.alone.devices.iter().any(|d| machine.through_fallback.has(d));
     // Leaving out a second way to use the CPU is no fault.
     let is_spare = !driver.alone.devices.iter().any(|device| device.is_gpu())
-        && (!machine.shown().is_empty()
-            || has_others && machine.through_fallback.devices.is_empty());
+        && (!machine.shown().is_empty() || has_others && !others_reach_it);
     Some(Finding::new(code, &message, fix).only_warning_if(is_spare))
 }
 
