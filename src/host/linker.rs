@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use super::environment::Environment;
 use super::files;
@@ -34,11 +35,27 @@ pub(crate) fn zig(env: &Environment, target: &Target) -> Option<PathBuf> {
     })
 }
 
-/// Makes `-lNAME` lead to a file of the folder. zig looks only for `.so` names, and follows a script.
+/// Makes `-lNAME` lead to files of the folder. zig looks only for `.so` names, and follows a script.
 ///
 /// No other linker gets such a script, because `cargo run` may show it to `dlopen`.
-pub(crate) fn write_script_for_zig(folder: &Path, name: &str, file: &str) -> Result<(), Error> {
-    files::write(&folder.join(format!("lib{name}.so")), format!("INPUT({file})\n").as_bytes())
+pub(crate) fn write_script_for_zig(folder: &Path, name: &str, inputs: &str) -> Result<(), Error> {
+    files::write(&folder.join(format!("lib{name}.so")), format!("INPUT({inputs})\n").as_bytes())
+}
+
+/// Has zig make a shared library of empty functions, and says whether it did.
+pub(crate) fn make_stub(
+    zig: &Path,
+    file: &Path,
+    soname: &str,
+    functions: &[&str],
+) -> Result<bool, Error> {
+    let source = file.with_extension("c");
+    let definitions = functions.iter().map(|name| format!("void {name}(void) {{}}\n"));
+    files::write(&source, String::from_iter(definitions).as_bytes())?;
+    let mut link = Command::new(zig);
+    link.args(["-shared", "-fPIC", "-nostdlib", "-Xlinker", "-soname", "-Xlinker", soname]);
+    link.arg(source).arg("-o").arg(file).stdin(Stdio::null());
+    Ok(link.output().is_ok_and(|output| output.status.success()))
 }
 
 fn script(env: &Environment, linker: &Path) -> Option<String> {

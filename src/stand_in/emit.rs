@@ -25,9 +25,17 @@ pub(crate) fn emit(host: &Host, target: &Target, options: &Options) -> Plan<Path
     for name in before {
         files::copy(&compiled, &folder.join(target.archive_name(name)))?;
     }
-    if target.system.format() == Format::Elf && linker::zig(&host.env, target).is_some() {
+    if let Some(zig) =
+        linker::zig(&host.env, target).filter(|_| target.system.format() == Format::Elf)
+    {
+        // zig makes a musl program static, and so unable to load OpenCL, unless it is given a shared library.
+        const EMPTY: &str = "opencl-empty.so";
+        let stays_dynamic = target.system == System::Musl
+            && !target.crt_static
+            && linker::make_stub(&zig, &folder.join(EMPTY), EMPTY, &[])?;
+        let unused = if stays_dynamic { format!(" AS_NEEDED({EMPTY})") } else { String::new() };
         for name in ["OpenCL", &versioned] {
-            linker::write_script_for_zig(&folder, name, &target.archive_name(name))?;
+            linker::write_script_for_zig(&folder, name, &(target.archive_name(name) + &unused))?;
         }
     }
 
