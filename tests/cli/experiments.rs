@@ -171,7 +171,9 @@ fn a_compiler_that_lacks_a_file_is_told_what_to_install() {
         ),
     ] {
         let clinic = Clinic::ocl_icd();
-        clinic.register("RusticlOpenCL", &["-DBUILD_FAILS", &format!("-DBUILD_LOG=\"{log}\"")]);
+        for name in ["RusticlOpenCL", "MesaOpenCL"] {
+            clinic.register(name, &["-DBUILD_FAILS", &format!("-DBUILD_LOG=\"{log}\"")]);
+        }
         assert_has(&clinic.doctor().only_problem("kernel-build-fails", &[log])["fix"], &[advice]);
     }
 }

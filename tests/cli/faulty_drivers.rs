@@ -175,8 +175,10 @@ fn a_driver_registered_twice_is_a_problem_only_where_the_loader_lists_it_twice()
 fn rusticl_is_given_its_variable() {
     for clinic in Clinic::both() {
         clinic.register("rusticl", &["-DPLATFORM=\"rusticl\"", "-DENABLED_BY=\"RUSTICL_ENABLE\""]);
+        // Mesa's other driver comes in the same package, and is no problem of its own.
+        clinic.register("MesaOpenCL", &["-DNO_DEVICE"]);
         let seen = clinic.doctor();
-        let finding = seen.finding("rusticl-not-enabled", &["RUSTICL_ENABLE"]);
+        let finding = seen.only_problem("rusticl-not-enabled", &["RUSTICL_ENABLE"]);
         assert_has(&finding["fix"], &["export RUSTICL_ENABLE="]);
         clinic.assert_mended_by(finding, "Test GPU");
     }

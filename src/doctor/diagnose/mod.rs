@@ -15,7 +15,7 @@ mod remedies;
 mod tests;
 
 use super::facts::machine::Machine;
-use super::finding::{Code, Finding};
+use super::finding::{Code, Finding, Severity};
 use super::fix::Step;
 use super::hypothesis::Case;
 use crate::advice::Need;
@@ -40,6 +40,7 @@ pub fn conclude(machine: &Machine, mut findings: Vec<Finding>, require_gpu: bool
     } else {
         gpus::explain(machine, &mut findings);
     }
+    spare_idle_drivers(machine, &mut findings);
     let mut findings = merged(findings);
     if !findings.iter().any(|finding| finding.is_problem() && finding.code != Code::BuildFails) {
         findings.extend(shortfall(machine, require_gpu));
@@ -51,13 +52,28 @@ pub fn conclude(machine: &Machine, mut findings: Vec<Finding>, require_gpu: bool
     findings
 }
 
-/// Faults that the same commands fix have one cause.
+/// Once a fix brings a device, another driver without one is no problem, unless its GPU is there.
+fn spare_idle_drivers(machine: &Machine, findings: &mut [Finding]) {
+    let has_a_cure = findings.iter().any(|finding| finding.verified);
+    for finding in findings.iter_mut().filter(|_| has_a_cure) {
+        let gpu = finding.driver.and_then(|kind| machine.hardware.gpu(kind.vendor()?));
+        if finding.code == Code::DriverNoDevice && finding.appeared.is_empty() && gpu.is_none() {
+            finding.severity = Severity::Warning;
+        }
+    }
+}
+
+/// Faults that the same commands fix, or that have the same explanation and advice, have one cause.
 fn merged(findings: Vec<Finding>) -> Vec<Finding> {
     let mut merged: Vec<Finding> = Vec::new();
     for finding in findings {
         let has_command = !finding.fix.iter().all(Step::is_advice);
-        let Some(first) = merged.iter_mut().find(|first| has_command && first.fix == finding.fix)
-        else {
+        let is_same = |first: &&mut Finding| {
+            let has_same_cause =
+                finding.lines.get(1).is_some_and(|cause| first.lines.contains(cause));
+            first.fix == finding.fix && (has_command || has_same_cause)
+        };
+        let Some(first) = merged.iter_mut().find(is_same) else {
             merged.push(finding);
             continue;
         };
