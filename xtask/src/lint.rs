@@ -10,7 +10,9 @@ pub fn run() -> Outcome {
     if output("cargo fmt --version").and(output("cargo clippy --version")).is_none() {
         shell::run(&mut command("rustup component add rustfmt clippy"))?;
     }
-    for workspace in [".", "benches", "build-fixtures", "examples/hello-opencl", "fuzz"] {
+    for workspace in
+        [".", "benches", "build-fixtures", "examples/hello-opencl", "tests/projects/crates", "fuzz"]
+    {
         shell::run(&mut cargo(&format!(
             "fmt --all --check --manifest-path {workspace}/Cargo.toml"
         )))?;
@@ -20,6 +22,8 @@ pub fn run() -> Outcome {
         "--workspace --all-features --all-targets --test lab".to_owned(),
         "--workspace --manifest-path benches/Cargo.toml --target-dir target/fixtures".to_owned(),
         "--manifest-path examples/hello-opencl/Cargo.toml --target-dir target/fixtures".to_owned(),
+        // `blas` is left out: its dependency compiles a C++ library, and only under `opencl-link exec`.
+        "--workspace --exclude blas --manifest-path tests/projects/crates/Cargo.toml --target-dir target/fixtures".to_owned(),
         format!(
             "--workspace --all-targets --manifest-path build-fixtures/Cargo.toml --target-dir target/fixtures --target {host}"
         ),
