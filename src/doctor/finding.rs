@@ -87,6 +87,8 @@ pub struct Finding {
     pub driver: Option<DriverKind>,
     /// Whether it is a symptom, which a fault of the hardware's set-up may yet explain.
     pub is_unexplained: bool,
+    /// If another finding's fix has these steps, this one no longer matters.
+    pub moot_after: Vec<Step>,
 }
 
 impl Finding {
@@ -101,6 +103,7 @@ impl Finding {
             appeared: Vec::new(),
             driver: None,
             is_unexplained: false,
+            moot_after: Vec::new(),
         }
     }
 

@@ -259,6 +259,7 @@ fn of_two_drivers_that_clash_the_one_without_a_device_is_turned_off() {
     let parts = ["MesaOpenCL.icd) clashes with", "amdocl64.icd", "option registered twice"];
     let fix = assert_mended(&machine, "loader-fails", &parts, GPU);
     assert_has(fix, &["mv /etc/OpenCL/vendors/MesaOpenCL.icd "]);
+    assert_eq!(doctor(&machine).findings().len(), 1);
 }
 
 /// NixOS/nixpkgs#153865.

@@ -161,6 +161,7 @@ fn without_device(machine: &Machine, driver: &Driver) -> Case {
         },
         None => Finding { is_unexplained: true, ..fault },
     };
+    let last = Finding { moot_after: turn_off(machine, &[driver]), ..last };
     case.push(last.only_warning_if(!is_needed).into());
     case
 }

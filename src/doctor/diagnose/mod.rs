@@ -40,6 +40,8 @@ pub fn conclude(machine: &Machine, mut findings: Vec<Finding>, require_gpu: bool
     } else {
         gpus::explain(machine, &mut findings);
     }
+    let steps = Vec::from_iter(findings.iter().flat_map(|finding| finding.fix.clone()));
+    findings.retain(|finding| !finding.moot_after.iter().any(|step| steps.contains(step)));
     spare_idle_drivers(machine, &mut findings);
     let mut findings = merged(findings);
     if !findings.iter().any(|finding| finding.is_problem() && finding.code != Code::BuildFails) {
