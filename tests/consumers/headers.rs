@@ -1,6 +1,6 @@
 //! Build scripts that need the C headers, an SDK folder or a `.pc` file.
 
-use testkit::{Fixture, Run, Scratch, assert_has, command, ocl_icd};
+use testkit::{Fixture, Run, Scratch, assert_has, ocl_icd};
 
 use crate::MODES;
 
@@ -25,11 +25,12 @@ fn the_cmake_crate_finds_opencl_in_the_sdk_folder() {
 #[test]
 #[ignore = "needs a driver and libclang: run `cargo xtask test`"]
 fn bindgen_finds_apples_spelling_of_the_header() {
-    // bindgen takes the newest libclang, which may not be that of the `clang` whose headers it uses.
-    let resources = command("clang").arg("-print-resource-dir").ok();
-    let libclang = std::path::Path::new(&resources).ancestors().nth(2).unwrap();
     assert_eq!(
-        Fixture::new("on-bindgen").env("LIBCLANG_PATH", libclang).build().program().ok(),
+        Fixture::new("on-bindgen")
+            .env("LIBCLANG_PATH", testkit::libclang_folder())
+            .build()
+            .program()
+            .ok(),
         "platforms: 1\n"
     );
 }

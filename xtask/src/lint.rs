@@ -5,8 +5,8 @@ use crate::shell::{self, Outcome, cargo, command, output};
 
 pub fn run() -> Outcome {
     crate::floors::run()?;
-    // One fixture compiles C.
-    install::packages(&["opencl-c-headers"])?;
+    // For the build scripts of the fixtures.
+    install::packages(&["cmake", "make", "g++", "clang", "libclang-dev", "python3"])?;
     if output("cargo fmt --version").and(output("cargo clippy --version")).is_none() {
         shell::run(&mut command("rustup component add rustfmt clippy"))?;
     }
@@ -28,7 +28,8 @@ pub fn run() -> Outcome {
             "--workspace --all-targets --manifest-path build-fixtures/Cargo.toml --target-dir target/fixtures --target {host}"
         ),
     ] {
-        shell::run(&mut cargo(&format!("clippy --locked {code} -- -D warnings")))?;
+        let mut clippy = cargo(&format!("clippy --locked {code} -- -D warnings"));
+        shell::run(clippy.env("LIBCLANG_PATH", testkit::libclang_folder()))?;
     }
     let fuzz =
         "clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target/fuzz -- -D warnings";

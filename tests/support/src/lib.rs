@@ -40,6 +40,12 @@ pub fn ocl_icd() -> PathBuf {
     format!("/usr/lib/{}-linux-gnu/libOpenCL.so.1", std::env::consts::ARCH).into()
 }
 
+/// For `LIBCLANG_PATH`. bindgen takes the newest libclang, which may not be that of the `clang` whose headers it uses.
+pub fn libclang_folder() -> PathBuf {
+    let resources = command("clang").arg("-print-resource-dir").ok();
+    Path::new(&resources).ancestors().nth(2).unwrap().to_owned()
+}
+
 /// The symbols that an archive refers to and does not define, by way of `nm` or `llvm-nm`.
 pub fn left_undefined(nm: &str, archive: &Path) -> Vec<String> {
     let symbols = |which| {
