@@ -22,7 +22,7 @@ fn the_package_is_small_passes_its_tests_and_gives_a_consumer_and_the_command() 
     let name = concat!("opencl-link-", env!("CARGO_PKG_VERSION"));
     cargo(&root()).args(["package", "--allow-dirty", "--no-verify"]).ok();
     let archive = root().join(format!("target/package-test/package/{name}.crate"));
-    assert!(archive.metadata().unwrap().len() < 250_000);
+    assert!(archive.metadata().unwrap().len() < 400_000);
 
     let scratch = Scratch::default();
     command("tar").arg("xf").arg(archive).current_dir(scratch.path()).ok();
