@@ -4,16 +4,9 @@ use core::ptr::null_mut;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{Acquire, Relaxed};
 
-use super::platforms::{self, COMMON_SLOTS, ICD2_TAG, INVALID_VALUE, Object};
+use super::abi::*;
+use super::platforms::{self, COMMON_SLOTS};
 use super::system::{System, explain_missing};
-
-pub const INVALID_PLATFORM: i32 = -32;
-pub const INVALID_DEVICE: i32 = -33;
-pub const INVALID_EVENT: i32 = -58;
-/// `CL_INVALID_OPERATION`.
-pub const NO_SUCH_FUNCTION: i32 = -59;
-
-const CL_CONTEXT_PLATFORM: isize = 0x1084;
 
 /// The handle by which a call's driver is known.
 #[derive(Clone, Copy)]
@@ -31,7 +24,7 @@ impl Key {
     #[inline]
     pub unsafe fn first_of(count: u32, list: *const *mut u8, if_null: i32) -> Self {
         if count == 0 || list.is_null() {
-            return Self { handle: null_mut(), if_null: INVALID_VALUE };
+            return Self { handle: null_mut(), if_null: CL_INVALID_VALUE };
         }
         // SAFETY: the caller's promise.
         Self { handle: unsafe { *list }, if_null }
@@ -52,7 +45,7 @@ impl Key {
                 properties = properties.add(2);
             }
         }
-        Self { handle, if_null: INVALID_PLATFORM }
+        Self { handle, if_null: CL_INVALID_PLATFORM }
     }
 }
 
@@ -94,7 +87,7 @@ pub unsafe fn route<S: System>(key: Key, slot: u8, name: *const u8) -> Target {
     // SAFETY: the caller's promise; there is room for one id.
     unsafe {
         // The null platform is the first.
-        if handle.is_null() && if_null == INVALID_PLATFORM {
+        if handle.is_null() && if_null == CL_INVALID_PLATFORM {
             platforms::platform_ids(1, &mut handle, null_mut());
         }
         if handle.is_null() || if_null == 0 {
@@ -104,7 +97,7 @@ pub unsafe fn route<S: System>(key: Key, slot: u8, name: *const u8) -> Target {
         if address.is_null() {
             explain_missing::<S>(name);
         }
-        Target { address, status: NO_SUCH_FUNCTION }
+        Target { address, status: CL_INVALID_OPERATION }
     }
 }
 

@@ -3,12 +3,9 @@
 use core::mem::transmute;
 use core::ptr::null_mut;
 
+use super::abi::{ADDRESS_FOR_PLATFORM_SLOT, CL_PLATFORM_ICD_SUFFIX_KHR, Lookup};
 use super::buffer::{Buffer, c_string, ends_with};
 use super::platforms;
-
-pub const FOR_PLATFORM_SLOT: u8 = 107;
-
-const CL_PLATFORM_ICD_SUFFIX_KHR: u32 = 0x0920;
 
 /// The functions that pass a call to whichever driver made its handle. `dispatchers!` implements this.
 pub trait Dispatchers {
@@ -53,7 +50,6 @@ pub unsafe extern "system" fn address_for_platform<D: Dispatchers>(
     mut platform: *mut u8,
     name: *const u8,
 ) -> *mut u8 {
-    type ForPlatform = unsafe extern "system" fn(*mut u8, *const u8) -> *mut u8;
     let own_name = c"clGetExtensionFunctionAddressForPlatform".as_ptr().cast();
     // SAFETY: the caller's promise; there is room for one id; and the slot has this name and signature.
     unsafe {
@@ -64,7 +60,8 @@ pub unsafe extern "system" fn address_for_platform<D: Dispatchers>(
         if !address.is_null() || name.is_null() || platform.is_null() {
             return address;
         }
-        let ask = platforms::function(platform.cast(), FOR_PLATFORM_SLOT, own_name);
-        transmute::<*mut u8, Option<ForPlatform>>(ask).map_or(null_mut(), |ask| ask(platform, name))
+        let ask = platforms::function(platform.cast(), ADDRESS_FOR_PLATFORM_SLOT, own_name);
+        transmute::<*mut u8, Option<Lookup>>(ask)
+            .map_or(null_mut(), |ask| ask(platform.cast(), name))
     }
 }

@@ -2,9 +2,6 @@
 
 use crate::text::setting::next_item;
 
-/// A file of this size or more is passed over.
-pub const MAX_FILE_SIZE: usize = 4096;
-
 /// The library that the file names: its first line that is neither blank nor a comment.
 ///
 /// White space, quotes, CRLF and a byte-order mark do no harm. In UTF-16 the name must be ASCII.

@@ -20,10 +20,10 @@ macro_rules! key {
         $crate::icd::macros::key!(own $crate::icd::extensions::address_for_platform::<$all>)
     };
     (clCreateContext($_properties:ident $count:ident $devices:ident $($_rest:ident)*) $($_:tt)*) => {
-        $crate::icd::dispatch::Key::first_of($count, $devices as _, $crate::icd::dispatch::INVALID_DEVICE)
+        $crate::icd::dispatch::Key::first_of($count, $devices as _, $crate::icd::abi::CL_INVALID_DEVICE)
     };
     (clWaitForEvents($count:ident $events:ident) $($_:tt)*) => {
-        $crate::icd::dispatch::Key::first_of($count, $events as _, $crate::icd::dispatch::INVALID_EVENT)
+        $crate::icd::dispatch::Key::first_of($count, $events as _, $crate::icd::abi::CL_INVALID_EVENT)
     };
     (clCreateContextFromType($properties:ident $($_rest:ident)*) $($_:tt)*) => {
         $crate::icd::dispatch::Key::platform_in($properties as _)

@@ -3,6 +3,7 @@
 //! The stand-in is compiled from this folder's text too. So it is `no_std` and may refer to nothing but
 //! the system's functions: one bounds check would link in a debug build and fail in a C program.
 
+pub mod abi;
 pub mod buffer;
 pub mod dispatch;
 pub mod extensions;

@@ -1,4 +1,4 @@
-//! The built-in loader's platforms, and the functions that each of them has (`cl_khr_icd`).
+//! The built-in loader's platforms, and the functions that each of them has.
 //!
 //! Everything here is atomic, and adding a driver again writes the same values. So it is sound for a
 //! thread that tires of waiting for another's first call to load the drivers too.
@@ -8,44 +8,10 @@ use core::ptr::null_mut;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8};
 
+use super::abi::*;
 use super::buffer::{Buffer, c_string};
 
 pub const MAX_PLATFORMS: usize = 32;
-
-/// The one function that every driver exports.
-pub const ENTRY_POINT: *const u8 = c"clGetExtensionFunctionAddress".as_ptr().cast();
-
-/// For each version of OpenCL from 1.0 on, the slots that a driver's table is sure to have.
-pub const TABLE_SIZES: [u8; 8] = [74, 89, 109, 136, 144, 146, 149, 150];
-const MIN_SLOTS: u8 = TABLE_SIZES[0];
-const MAX_SLOTS: u8 = TABLE_SIZES[TABLE_SIZES.len() - 1];
-
-pub const PLATFORM_INFO_SLOT: u8 = 1;
-pub const DEVICE_IDS_SLOT: u8 = 2;
-pub const UNLOAD_COMPILER_SLOT: u8 = 31;
-
-/// `CL_ICD2_TAG_KHR`. A table with this in its first slot holds no functions.
-pub const ICD2_TAG: usize =
-    if usize::BITS == 64 { 0x4f50_454e_434c_3331_u64 as usize } else { 0x434c_3331 };
-
-const CL_PLATFORM_VERSION: u32 = 0x0901;
-const CL_DEVICE_TYPE_GPU: u64 = 4;
-const CL_DEVICE_TYPE_ALL: u64 = 0xffff_ffff;
-
-/// How every object of a driver starts.
-#[repr(C)]
-pub struct Object {
-    pub table: *const *mut u8,
-    /// Only in ICD 2: what a loader gave the object's platform.
-    pub dispatch_data: *mut u8,
-}
-
-pub type Entry = unsafe extern "system" fn(*const u8) -> *mut u8;
-type PlatformIds = unsafe extern "system" fn(u32, *mut *mut Object, *mut u32) -> i32;
-type PlatformInfo = unsafe extern "system" fn(*mut Object, u32, usize, *mut u8, *mut usize) -> i32;
-type DeviceIds = unsafe extern "system" fn(*mut Object, u64, u32, *mut u8, &mut u32) -> i32;
-type Lookup = unsafe extern "system" fn(*mut Object, *const u8) -> *mut u8;
-type SetDispatchData = unsafe extern "system" fn(*mut Object, *const Platform) -> i32;
 
 #[repr(C)]
 pub struct Platform {
@@ -84,20 +50,6 @@ pub enum Added {
     NoPlatform,
     NotADriver,
     TooMany,
-}
-
-impl Added {
-    pub fn describe(self) -> &'static str {
-        if matches!(self, Self::Platform) {
-            "loaded as a driver"
-        } else if matches!(self, Self::NoPlatform) {
-            "has no platform"
-        } else if matches!(self, Self::NotADriver) {
-            "is not an OpenCL driver"
-        } else {
-            "has too many platforms"
-        }
-    }
 }
 
 /// Adds a driver's platforms, but none of them twice.
@@ -169,7 +121,7 @@ unsafe fn add_platform(find: Entry, id: *mut Object) -> Added {
         platform.lookup.store(lookup, Relaxed);
         // Another loader in the process would call through whatever replaced its own data.
         if is_icd2 && (*id).dispatch_data.is_null() {
-            transmute::<*mut u8, SetDispatchData>(set_data)(id, platform);
+            transmute::<*mut u8, SetDispatchData<Platform>>(set_data)(id, platform);
             platform.is_dispatch_data.store(true, Relaxed);
         }
 
@@ -232,10 +184,11 @@ pub unsafe extern "system" fn platform_ids(
         // SAFETY: the caller's promise.
         unsafe { *count = listed };
     }
+    let asks_for_nothing = if ids.is_null() { count.is_null() } else { capacity == 0 };
     if listed == 0 {
-        PLATFORM_NOT_FOUND
-    } else if if ids.is_null() { count.is_null() } else { capacity == 0 } {
-        INVALID_VALUE
+        CL_PLATFORM_NOT_FOUND_KHR
+    } else if asks_for_nothing {
+        CL_INVALID_VALUE
     } else {
         0
     }
@@ -246,9 +199,6 @@ pub fn first_entry_point() -> *mut u8 {
     let first = all().iter().rev().max_by_key(|platform| platform.rank.load(Relaxed));
     first.map_or(null_mut(), |platform| platform.entry.load(Relaxed))
 }
-
-pub const INVALID_VALUE: i32 = -30;
-pub const PLATFORM_NOT_FOUND: i32 = -1001;
 
 /// The function that serves an object, or null if its driver has none.
 ///

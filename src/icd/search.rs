@@ -3,9 +3,9 @@
 use core::mem::{take, transmute};
 use core::ptr::null_mut;
 
+use super::abi::{ENTRY_POINT, PlatformIds};
 use super::buffer::{Buffer, Unit};
 use super::names::{NAMES, PATH_VARIABLE};
-use super::platforms::ENTRY_POINT;
 use super::privilege::is_privileged;
 use super::system::{System, setting};
 use super::{process, vendors};
@@ -155,7 +155,6 @@ pub fn open_loader<S: System>(system: &mut S, name: &[Unit]) -> *mut u8 {
 /// `library` is a result of [`open_loader`] with this `S`.
 #[inline(never)]
 pub unsafe fn has_platform<S: System>(library: *mut u8) -> bool {
-    type PlatformIds = unsafe extern "system" fn(u32, *mut u8, &mut u32) -> i32;
     let mut count = 0;
     // SAFETY: this is that function's signature, null is `None`, and the call only asks for the count.
     unsafe {

@@ -2,13 +2,17 @@
 
 use core::mem::MaybeUninit;
 
+use super::abi::ENTRY_POINT;
 use super::buffer::{Buffer, ends_with};
 use super::files::{self, Listing};
-use super::icd_file::{self, MAX_FILE_SIZE};
+use super::icd_file;
 use super::names::{BUILT_IN_VARIABLE, GPU_DRIVERS, LINUX_OR_BSD, VENDORS_FOLDER};
-use super::platforms;
+use super::platforms::{self, Added};
 use super::system::{System, setting};
 use crate::text::setting::next_item;
+
+/// An `.icd` file of this size or more is passed over.
+const MAX_FILE_SIZE: usize = 4096;
 
 /// Loads the drivers, and says whether any has a platform.
 #[inline(never)]
@@ -91,7 +95,19 @@ fn add_library<S: System>(name: &[u8]) {
     let library = S::default().open(name);
     if !library.is_null() {
         // SAFETY: the library is open for good, and a function of this name is a driver's entry point.
-        let added = unsafe { platforms::add(S::find(library, platforms::ENTRY_POINT)) };
-        S::explain(name, added.describe());
+        let added = unsafe { platforms::add(S::find(library, ENTRY_POINT)) };
+        S::explain(name, describe(added));
+    }
+}
+
+fn describe(added: Added) -> &'static str {
+    if matches!(added, Added::Platform) {
+        "loaded as a driver"
+    } else if matches!(added, Added::NoPlatform) {
+        "has no platform"
+    } else if matches!(added, Added::NotADriver) {
+        "is not an OpenCL driver"
+    } else {
+        "has too many platforms"
     }
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::built_in;
 use super::libraries::{self, Libraries, file_of};
 use super::opencl::OpenCl;
-use crate::icd::platforms::{self, Added, ENTRY_POINT};
+use crate::icd::abi::ENTRY_POINT;
+use crate::icd::platforms::{self, Added};
 use crate::icd::system::System;
 
 pub(crate) struct Driver {

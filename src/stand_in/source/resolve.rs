@@ -8,11 +8,11 @@ use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8};
 use super::libraries::Libraries;
 use super::options::{EMPTY_PLATFORM_LIST, FALLBACK};
 use super::system;
+use crate::icd::abi::{CL_INVALID_OPERATION, CL_PLATFORM_NOT_FOUND_KHR, ENTRY_POINT, Entry};
 use crate::icd::buffer::c_string;
-use crate::icd::dispatch::{self, Key, NO_SUCH_FUNCTION, Target};
+use crate::icd::dispatch::{self, Key, Target};
 use crate::icd::extensions::is_shared_extension;
 use crate::icd::names::{LINUX_OR_BSD, STATIC_PROGRAM};
-use crate::icd::platforms::{self, ENTRY_POINT, PLATFORM_NOT_FOUND};
 use crate::icd::search::{self, Origin, Source};
 use crate::icd::system::explain_missing;
 
@@ -78,7 +78,7 @@ pub unsafe fn find(key: Key, index: u8, name: *const u8, slot: &Slot, _saved: *m
         address = platform_ids_or_none as *mut u8;
     }
     slot.address.store(address, Release);
-    Target { address, status: NO_SUCH_FUNCTION }
+    Target { address, status: CL_INVALID_OPERATION }
 }
 
 /// # Safety
@@ -90,7 +90,7 @@ unsafe fn function(source: Source, name: *const u8) -> *mut u8 {
         // Khronos' loader has the extensions that ocl-icd exports, but only hands them out.
         if address.is_null() && is_shared_extension(c_string(name)) {
             let entry = source.address::<Libraries>(ENTRY_POINT);
-            if let Some(entry) = transmute::<*mut u8, Option<platforms::Entry>>(entry) {
+            if let Some(entry) = transmute::<*mut u8, Option<Entry>>(entry) {
                 address = entry(name);
             }
         }
@@ -118,7 +118,7 @@ unsafe extern "system" fn platform_ids_or_none(
     unsafe {
         let status =
             transmute::<*mut u8, PlatformIds>(PLATFORM_IDS.load(Relaxed))(capacity, ids, count);
-        if status != PLATFORM_NOT_FOUND {
+        if status != CL_PLATFORM_NOT_FOUND_KHR {
             return status;
         }
         if !count.is_null() {
