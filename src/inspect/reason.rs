@@ -96,7 +96,7 @@ pub(crate) enum Reason {
     Shadowed(PathBuf),
     #[error("has OpenCL {has}; {} has {better}", .winner.display())]
     Older { has: Version, better: Version, winner: PathBuf },
-    #[error("fits too, but {} comes first", .0.display())]
+    #[error("is compatible too, but {} comes first", .0.display())]
     Later(PathBuf),
 
     // A tool.

@@ -74,7 +74,7 @@ fn compile(
     );
     let mut command = Command::new(&rustc);
     command.args(flags).arg(folder.join(SOURCE)).arg("-o").arg(folder.join(name));
-    // The archive must not depend on where it was built. The last mapping that fits counts.
+    // The archive must not depend on where it was built. The last mapping that matches counts.
     for place in [std::env::current_dir().unwrap_or_default(), folder.to_owned()] {
         command.arg(format!("--remap-path-prefix={}=.", place.display()));
     }

@@ -128,7 +128,7 @@ fn a_forgotten_old_sdk_does_not_beat_a_current_one() {
     assert_eq!(machine.chosen(&library), "amd/lib/x86_64/OpenCL.lib");
     assert_has(
         rejections(&library),
-        &["x64/OpenCL.lib has OpenCL 1.1;", "intel/lib/x64/OpenCL.lib fits too"],
+        &["x64/OpenCL.lib has OpenCL 1.1;", "intel/lib/x64/OpenCL.lib is compatible too"],
     );
 }
 
