@@ -104,6 +104,8 @@ fn cargo_keeps_its_flags_wherever_they_are_and_a_second_build_compiles_nothing()
         run.envs(variable).env("CARGO_TARGET_DIR", scratch.at("target")).run().stderr
     };
     let for_target = format!("[target.{RISCV}]\r\nrustflags = ['--cfg=mine']\r\n");
+    let inline =
+        format!("\u{feff}target = {{ {RISCV} = {{ ar = 'ar', rustflags = '--cfg=mine' }} }}");
     for (config, variable) in [
         ("", Some(("RUSTFLAGS", "--cfg=mine"))),
         ("", Some(("CARGO_ENCODED_RUSTFLAGS", "--cfg=mine"))),
@@ -113,6 +115,7 @@ fn cargo_keeps_its_flags_wherever_they_are_and_a_second_build_compiles_nothing()
         ("build.rustflags = ['--cfg=mine']\n[target.'cfg(windows)']\nrustflags = ['-g']\n", None),
         ("[target.\"cfg(unix)\"]\nrustflags = ['--cfg=mine']\n", None),
         (&for_target, None),
+        (&inline, None),
     ] {
         assert_has(flags(config, variable), &["--cfg=mine", "-Lnative=", "/sdk-"]);
     }

@@ -1,8 +1,12 @@
 //! Gives rustc one more search path. Cargo takes its flags from one source and ignores the others,
 //! so the path must join the source that the user's flags are in.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::variables::Variables;
 use crate::host::environment::Environment;
@@ -66,27 +70,30 @@ fn has_target_flags(variables: &Variables<'_>, env: &Environment, target: &Targe
     let home = || Some(std::env::home_dir()?.join(".cargo"));
     folders.extend(env.raw("CARGO_HOME").map(PathBuf::from).or_else(home));
 
-    let mut tables = Vec::new();
+    let (mut has_build_flags, mut keys) = (variables.is_set("CARGO_BUILD_RUSTFLAGS"), Vec::new());
     for file in folders.iter().flat_map(|it| [it.join("config.toml"), it.join("config")]) {
-        tables.extend(tables_with_flags(&std::fs::read_to_string(file).unwrap_or_default()));
+        // Cargo itself reports a file that it cannot read.
+        let text = std::fs::read_to_string(file).unwrap_or_default();
+        let config: CargoConfig = toml::from_str(&text).unwrap_or_default();
+        has_build_flags |= config.build.rustflags.is_some();
+        keys.extend(
+            config.target.into_iter().filter_map(|(key, table)| table.rustflags.and(Some(key))),
+        );
     }
-    let has = |start: &str| tables.iter().any(|table| table.starts_with(start));
-    let has_build_flags = has("build.") || variables.is_set("CARGO_BUILD_RUSTFLAGS");
     // Whether a `cfg` applies is not known here, so it counts only where no flag can be lost.
-    has(&format!("target.{}.", target.triple)) || has("target.cfg(") && !has_build_flags
+    keys.iter().any(|key| *key == target.triple || key.starts_with("cfg(") && !has_build_flags)
 }
 
-/// The tables that set `rustflags`, without quotes and each with a last dot.
-fn tables_with_flags(config: &str) -> Vec<String> {
-    let (mut table, mut tables) = (String::new(), Vec::new());
-    for line in config.lines().map(|line| line.replace(['"', '\'', ' ', '\t'], "")) {
-        if let Some((name, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-            table = format!("{name}.");
-        } else if let Some((key, _)) = line.split_once("rustflags=")
-            && !key.contains('#')
-        {
-            tables.push(format!("{table}{}", key.replace("={", ".")));
-        }
-    }
-    tables
+/// As much of `.cargo/config.toml` as says where it has flags.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct CargoConfig {
+    build: Table,
+    /// By triple or `cfg(...)`.
+    target: BTreeMap<String, Table>,
+}
+
+#[derive(Default, Deserialize)]
+struct Table {
+    rustflags: Option<IgnoredAny>,
 }
