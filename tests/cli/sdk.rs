@@ -97,6 +97,22 @@ fn a_second_run_touches_nothing_and_a_refresh_replaces_only_its_own_files() {
 }
 
 #[test]
+fn a_folder_with_a_manifest_of_the_first_format_is_refreshed_whatever_its_line_ends() {
+    let manifest = "# Written by `opencl-link sdk`, which replaces only these files, and only while they are unchanged.\n\
+                    af63dc4c8601ec8c  include/CL/cl.h\n\
+                    85944171f73967e8  lib/no longer.a\n";
+    for manifest in [manifest.to_owned(), manifest.replace('\n', "\r\n")] {
+        let scratch = Scratch::default();
+        scratch.file("my sdk/opencl-link.manifest", manifest);
+        let header = scratch.file("my sdk/include/CL/cl.h", "a");
+        let obsolete = scratch.file("my sdk/lib/no longer.a", "foobar");
+        forged(&scratch, "2.0").ok();
+        assert_has(fs::read_to_string(header).unwrap(), &["clGetPlatformIDs"]);
+        assert!(!obsolete.exists());
+    }
+}
+
+#[test]
 fn a_refresh_does_not_take_the_folders_own_copies_for_the_machines() {
     let scratch = Scratch::default();
     let headers = scratch.file("old/include/CL/cl.h", "old").ancestors().nth(2).unwrap().to_owned();
