@@ -31,7 +31,7 @@ fn after_a_move_or_a_new_file_with_an_old_date_the_next_link_takes_the_named_lib
     let scratch = Scratch::default();
     let platforms = |folder: &str| {
         let fixture = Fixture::new("odd-calls").workspace(&scratch.at(folder));
-        let fixture = fixture.env("CARGO_TARGET_DIR", scratch.at(folder).join("target"));
+        let fixture = fixture.target_dir(scratch.at(folder).join("target"));
         fixture.env("OPENCL_LIB_DIR", scratch.path().join("sdk")).build_now().program().ok()
     };
     old_archive(&scratch, "sdk-1", 7);

@@ -87,7 +87,7 @@ fn only_a_changed_variable_or_library_builds_anything_again() {
             .env("OPENCL_NO_PKG_CONFIG", "1")
     };
     let watched = format!("rerun-if-changed={}", library.display());
-    Fixture::alone(|| {
+    with_sdk().alone(|| {
         for mode in MODES {
             assert!(with_sdk().mode(mode).build_now().compiled_something);
             assert!(!with_sdk().mode(mode).build_now().compiled_something);

@@ -177,7 +177,7 @@ fn a_read_only_tree_with_spaces_and_accents_builds_the_same_stand_in() {
     let elsewhere = |package, mode| {
         let fixture =
             Fixture::new(package).mode(mode).workspace(&fixtures).env("OPENCL_LIB_DIR", &library);
-        fixture.env("CARGO_TARGET_DIR", scratch.at("çible build")).args(&["--locked"]).build()
+        fixture.target_dir(scratch.at("çible build")).args(&["--locked"]).build()
     };
     let [linked, stand_in] = MODES.map(|mode| elsewhere("extern-add", mode));
     let c_code = elsewhere("c-devices", "link");

@@ -27,7 +27,7 @@ fn the_oldest_rust_builds_the_crate_and_the_stand_in_still_wins() {
         .env("PATH", &path)
         .env("RUSTC", "rustc")
         .env("SIBLING_B_MODE", "runtime");
-    let built = fixture.env("CARGO_TARGET_DIR", root().join("target/oldest")).build();
+    let built = fixture.target_dir(root().join("target/oldest")).build();
     assert!(!built.needs_opencl());
     built.assert_adds();
 }

@@ -18,6 +18,7 @@ pub struct Fixture {
     package: String,
     target: String,
     workspace: PathBuf,
+    target_dir: PathBuf,
     variables: Vec<(String, std::ffi::OsString)>,
     arguments: Vec<String>,
     /// What cargo-zigbuild gets after the triple, if it is to build.
@@ -42,6 +43,7 @@ impl Fixture {
             package: package.to_owned(),
             target: host_triple().to_owned(),
             workspace: root().join("build-fixtures"),
+            target_dir: root().join("target/fixtures"),
             variables: Vec::new(),
             arguments: Vec::new(),
             zig: None,
@@ -64,8 +66,11 @@ impl Fixture {
     /// Builds with cargo-zigbuild. `suffix` is empty, or a version of glibc such as `.2.17`.
     pub fn zig(self, suffix: &str) -> Self {
         // It changes the flags of the build dependencies, which would otherwise compile over and over.
-        Self { zig: Some(suffix.to_owned()), ..self }
-            .env("CARGO_TARGET_DIR", root().join("target/zig"))
+        Self { zig: Some(suffix.to_owned()), ..self }.target_dir(root().join("target/zig"))
+    }
+
+    pub fn target_dir(self, target_dir: PathBuf) -> Self {
+        Self { target_dir, ..self }
     }
 
     /// Builds in another workspace, such as a changed copy of the fixtures.
@@ -87,19 +92,19 @@ impl Fixture {
 
     /// Runs a Cargo command on the package.
     pub fn cargo(&self, subcommand: &str) -> Ran {
-        Self::alone(|| self.command(subcommand).run())
+        self.alone(|| self.command(subcommand).run())
     }
 
     #[track_caller]
     pub fn build(&self) -> Built {
-        Self::alone(|| self.build_now())
+        self.alone(|| self.build_now())
     }
 
-    /// Holds off every other test's builds, which share the target folder so that dependencies compile once.
-    pub fn alone<T>(work: impl FnOnce() -> T) -> T {
-        std::fs::create_dir_all(root().join("target")).unwrap();
+    /// Holds off other tests' builds in this target folder, which they share so that dependencies compile once.
+    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        std::fs::create_dir_all(&self.target_dir).unwrap();
         let mut lock = fd_lock::RwLock::new(
-            std::fs::File::create(root().join("target/fixtures.lock")).unwrap(),
+            std::fs::File::create(self.target_dir.join("tests.lock")).unwrap(),
         );
         let _held = lock.write().unwrap();
         work()
@@ -147,7 +152,7 @@ impl Fixture {
     /// With `--target`, so that a test's flags leave the build dependencies as they are.
     fn command(&self, subcommand: &str) -> Command {
         let mut cargo = command("cargo");
-        cargo.current_dir(&self.workspace).env("CARGO_TARGET_DIR", root().join("target/fixtures"));
+        cargo.current_dir(&self.workspace).env("CARGO_TARGET_DIR", &self.target_dir);
         let (subcommand, target) = match &self.zig {
             Some(suffix) => ("zigbuild", format!("{}{suffix}", self.target)),
             None => (subcommand, self.target.clone()),
