@@ -68,12 +68,10 @@ pub unsafe fn shortcut(key: Key, slot: u8) -> *mut u8 {
     }
     // SAFETY: the caller's promise; the table has this slot, and so has the dispatch data if it is tagged.
     unsafe {
-        let object = key.handle as *const Object;
-        let mut table = (*object).table;
-        if *table as usize == ICD2_TAG {
-            table = (*object).dispatch_data as _;
-        }
-        (*(table.add(slot as usize) as *const AtomicPtr<u8>)).load(Relaxed)
+        let is_icd2 = *(*(key.handle as *const Object)).table as usize == ICD2_TAG;
+        // The dispatch data follows the table's address. An index costs less than a branch.
+        let table = *(key.handle as *const *const AtomicPtr<u8>).add(is_icd2 as usize);
+        (*table.add(slot as usize)).load(Relaxed)
     }
 }
 
