@@ -34,7 +34,7 @@ pub fn run() -> Outcome {
     let fuzz =
         "clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target/fuzz -- -D warnings";
     // Nothing is linked, so libFuzzer itself need not be compiled.
-    let variables = [("RUSTFLAGS", "--cfg fuzzing"), ("CUSTOM_LIBFUZZER_PATH", "unused.a")];
+    let variables = [("RUSTFLAGS", "--cfg fuzzing"), ("CUSTOM_LIBFUZZER_PATH", "./unused.a")];
     shell::run(cargo(fuzz).envs(variables))?;
     for features in ["", "stand-in", "stand-in,runtime", "build", "runtime", "build,runtime", "cli"]
     {
