@@ -43,8 +43,7 @@ pub fn cases(machine: &Machine) -> Vec<Case> {
 
 /// Whether it is the vendor's own driver for a GPU that no driver has.
 fn has_unreached_gpu(machine: &Machine, driver: &Driver) -> bool {
-    let vendor = driver.kind().and_then(DriverKind::vendor);
-    vendor.is_some_and(|vendor| machine.unreached_vendors().contains(&vendor))
+    driver.vendor().is_some_and(|vendor| machine.unreached_vendors().contains(&vendor))
 }
 
 fn experiments<'a>(
@@ -136,24 +135,24 @@ fn without_device(machine: &Machine, driver: &Driver) -> Case {
         None => "loads, but has no platform and no device".to_owned(),
     };
     let lacks_a_gpu = !machine.has_gpu() && !machine.unreached_vendors().is_empty();
-    let is_needed =
-        machine.devices().is_empty() || lacks_a_gpu && has_unreached_gpu(machine, driver);
+    let misses_its_gpu = has_unreached_gpu(machine, driver);
+    let is_needed = machine.devices().is_empty() || lacks_a_gpu && misses_its_gpu;
+    let may_matter = is_needed || lacks_a_gpu || misses_its_gpu;
     let fault = about(driver, Code::DriverNoDevice, &what).with_evidence(&driver.alone);
 
     let mut case = Vec::from_iter(rusticl(machine, driver));
     // Packages bring drivers for hardware that is not there, and a healthy machine is spared the trials.
-    if is_needed || lacks_a_gpu || has_unreached_gpu(machine, driver) {
+    if may_matter {
         let fault = fault.clone().only_warning_if(machine.has_gpu());
         case.extend(experiments(machine, driver, &fault).all());
     }
-    let absent =
-        driver.kind().and_then(DriverKind::vendor).filter(|v| machine.hardware.gpu(*v).is_none());
+    let absent = driver.vendor().filter(|v| machine.hardware.gpu(*v).is_none());
     let last = match absent {
         Some(vendor) => fault.because(
             &format!("The system shows no {vendor} GPU."),
             vec![Step::advise("if there is one, give it to this container or virtual machine")],
         ),
-        None if !is_needed && !lacks_a_gpu && !has_unreached_gpu(machine, driver) => Finding {
+        None if !may_matter => Finding {
             fix: vec![Step::advise(
                 "none is needed, unless the machine has hardware for this driver",
             )],

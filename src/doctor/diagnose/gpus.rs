@@ -66,9 +66,7 @@ pub fn explain(machine: &Machine, findings: &mut Vec<Finding>) {
 fn cause(machine: &Machine, gpu: &Gpu) -> Option<Finding> {
     let installed =
         Vec::from_iter(machine.drivers.iter().filter(|d| d.file.is_some() || !d.copies.is_empty()));
-    let of_vendor =
-        |driver: &&Driver| driver.kind().and_then(DriverKind::vendor) == Some(gpu.vendor);
-    let own = installed.iter().copied().find(of_vendor);
+    let own = installed.iter().copied().find(|driver| driver.vendor() == Some(gpu.vendor));
     let has_mesa = installed.iter().any(|driver| driver.kind().is_some_and(DriverKind::is_mesa));
     let lacks = |kind| cfg!(target_os = "linux") && !machine.hardware.has_file(kind);
 

@@ -1,7 +1,6 @@
 //! Which ICD loader a linked program gets, and which others are installed.
 
 use std::ffi::{OsStr, OsString};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -65,10 +64,7 @@ pub fn identify(disk: &Disk<'_>, machine: &mut Machine, timeout: Duration) {
 }
 
 fn read(path: &Path) -> Loader {
-    let mut bytes = Vec::new();
-    if let Some(file) = path.is_file().then(|| std::fs::File::open(path).ok()).flatten() {
-        let _ = file.take(MAX_LOADER_BYTES).read_to_end(&mut bytes);
-    }
+    let bytes = disk::head(path, MAX_LOADER_BYTES).unwrap_or_default();
     #[cfg(windows)]
     return Loader {
         is_elevated: super::windows::is_elevated(),

@@ -1,10 +1,10 @@
 //! Reads the drivers and layers that the loader is told of, and those that it overlooks nearby.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::disk::{files_in, same_file};
+use super::disk::{files_in, head, same_file};
 use crate::doctor::facts::icd_file::{self, IcdFile};
 use crate::doctor::facts::loader::{Loader, LoaderKind};
 use crate::doctor::facts::machine::Machine;
@@ -140,7 +140,7 @@ fn in_folder(loader: &Loader, folder: &Path, ending: &str) -> Vec<Registration> 
 
 fn in_file(loader: &Loader, path: &Path, ending: &str) -> Option<Registration> {
     let (library, mut state) =
-        match contents(path).map(|bytes| icd_file::parse(loader.kind, &bytes)) {
+        match head(path, MAX_FILE_BYTES).map(|bytes| icd_file::parse(loader.kind, &bytes)) {
             Ok(IcdFile { meant, flaw: None, .. }) => (meant, RegistrationState::Read),
             Ok(IcdFile { meant, read, flaw: Some(flaw) }) => {
                 (meant, RegistrationState::Misread { flaw: flaw.to_owned(), read })
@@ -175,20 +175,13 @@ fn state_of_unread(path: &Path, error: &io::Error) -> RegistrationState {
     }
 }
 
-/// What an `.icd` or `.lay` file holds.
-fn contents(path: &Path) -> io::Result<Vec<u8>> {
-    if !path.metadata()?.is_file() {
-        // A pipe would never end.
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map(|_| bytes)
-}
-
 /// The files that a loader can read of a folder, or the one file that is named, with their contents.
 pub fn readable(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let files = if path.is_dir() { files_in(path) } else { vec![path.to_owned()] };
-    files.into_iter().filter_map(|file| contents(&file).ok().map(|bytes| (file, bytes))).collect()
+    files
+        .into_iter()
+        .filter_map(|file| head(&file, MAX_FILE_BYTES).ok().map(|bytes| (file, bytes)))
+        .collect()
 }
 
 /// So that a fix neither depends on the folder that it is pasted in, nor passes a path off as an option.

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use super::hardware::Vendor;
 use super::known::DriverKind;
 use super::registration::Registration;
 use super::run::Run;
@@ -68,6 +69,11 @@ impl Driver {
     /// Whether it lists a device and survives that.
     pub fn has_device(&self) -> bool {
         !self.alone.is_fatal() && !self.alone.devices.is_empty()
+    }
+
+    /// The vendor whose own GPU driver it is.
+    pub fn vendor(&self) -> Option<Vendor> {
+        self.kind()?.vendor()
     }
 
     pub fn kind(&self) -> Option<DriverKind> {
