@@ -24,8 +24,7 @@ pub(crate) fn of(env: &Environment, asked: Option<&str>) -> Result<Target, Error
 
 /// Under `opencl-link exec` Cargo has not run yet, so the user's flags are still in their own variables.
 fn unless_dynamic(env: &Environment, mut target: Target) -> Target {
-    let triple = target.triple.to_ascii_uppercase().replace(['-', '.'], "_");
-    let for_target = format!("CARGO_TARGET_{triple}_RUSTFLAGS");
+    let for_target = target.rustflags_variable();
     let names = ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", &for_target, "CARGO_BUILD_RUSTFLAGS"];
     let flags = names.iter().find_map(|name| env.raw(name)).unwrap_or_default();
     target.crt_static &= !flags.to_string_lossy().contains("-crt-static");

@@ -50,8 +50,7 @@ impl Environment {
 
     /// One of this crate's own variables, with the name that it was found under.
     pub fn setting(&self, target: &Target, name: &str) -> Option<(String, &OsStr)> {
-        let prefix = target.triple.to_ascii_uppercase().replace(['-', '.'], "_");
-        for name in [format!("{prefix}_{name}"), name.to_owned()] {
+        for name in [format!("{}_{name}", target.upper_triple()), name.to_owned()] {
             if let Some(value) = self.variable(&name) {
                 return Some((name, value));
             }

@@ -178,6 +178,11 @@ impl Compatible {
         self.soname().is_some_and(|name| name.contains(".framework/"))
     }
 
+    /// Whether it is one of Apple's `.tbd` files, which a linker knows by that extension.
+    pub fn is_text_stub(&self) -> bool {
+        self.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("tbd"))
+    }
+
     /// Whether it stands for the framework that every Mac has.
     pub fn is_system_framework(&self) -> bool {
         self.soname().is_some_and(|name| name.starts_with("/System/Library/Frameworks/"))

@@ -97,10 +97,10 @@ fn read_dll<'a, Headers: ImageNtHeaders>(
     };
     let name = table.name_from_pointer(table.directory().name.get(object::LittleEndian))?;
     binary.soname = Some(text(name));
+    // Names lie in memory here, so the reader's budget does not bound them.
+    limit::DLL_EXPORTS.check(table.name_pointers().len() as u64)?;
     for (pointer, _) in table.name_iter() {
         let name = table.name_from_pointer(pointer)?;
-        // Names lie in memory here, so the reader's budget does not bound them.
-        limit::DLL_EXPORTS.check(table.name_pointers().len() as u64)?;
         limit::EXPORT_NAME.check(name.len() as u64)?;
         if name.len() < 100 {
             binary.add_export(name);

@@ -49,10 +49,9 @@ pub(super) fn emit(host: &Host, library: &Library) -> Plan<Files> {
 }
 
 fn place(host: &Host, target: &Target, found: &Compatible, folder: &Path) -> Result<(), Error> {
-    let is_stub = found.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("tbd"));
     let name = match (target.system, Kind::of(found)) {
         // As a framework, so that other crates' `-framework OpenCL` finds it too.
-        (System::MacOs, _) if is_stub => "OpenCL.framework/OpenCL.tbd".to_owned(),
+        (System::MacOs, _) if found.is_text_stub() => "OpenCL.framework/OpenCL.tbd".to_owned(),
         (System::MacOs, _) => "OpenCL.framework/OpenCL".to_owned(),
         (System::MinGw | System::Cygwin, Kind::Shared) => "libOpenCL.dll".to_owned(),
         // Its linker reads no scripts.

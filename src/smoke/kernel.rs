@@ -110,11 +110,9 @@ impl<'a> Kernel<'a> {
         match launch(group.as_ptr()) {
             Err(runtime::Error::Call {
                 status:
-                    Status(
-                        CL_OUT_OF_RESOURCES
-                        | CL_INVALID_WORK_GROUP_SIZE
-                        | CL_INVALID_WORK_ITEM_SIZE,
-                    ),
+                    Status::OUT_OF_RESOURCES
+                    | Status::INVALID_WORK_GROUP_SIZE
+                    | Status::INVALID_WORK_ITEM_SIZE,
                 ..
             }) => Ok(launch(null())?),
             runs => Ok(runs?),
@@ -127,7 +125,7 @@ fn build_failure(
     program: &Owned<_cl_program>,
     error: &runtime::Error,
 ) -> Error {
-    if let runtime::Error::Call { status: Status(CL_COMPILER_NOT_AVAILABLE), .. } = error {
+    if let runtime::Error::Call { status: Status::COMPILER_NOT_AVAILABLE, .. } = error {
         return Error::NoCompiler {};
     }
     let (program, id, key) = (program.handle, session.device.id(), CL_PROGRAM_BUILD_LOG);

@@ -84,6 +84,16 @@ impl Target {
         Ok(Self { triple, processor, system, crt_static })
     }
 
+    /// The triple as it stands in a variable's name.
+    pub fn upper_triple(&self) -> String {
+        self.triple.to_ascii_uppercase().replace(['-', '.'], "_")
+    }
+
+    /// Cargo's variable for the flags of this target alone.
+    pub fn rustflags_variable(&self) -> String {
+        format!("CARGO_TARGET_{}_RUSTFLAGS", self.upper_triple())
+    }
+
     /// A static ELF program can neither link a shared library nor load one.
     pub fn is_static_program(&self) -> bool {
         self.crt_static && self.system.format() == Format::Elf

@@ -50,8 +50,7 @@ pub fn add_search_path(
         }
         return;
     }
-    let triple = target.triple.to_ascii_uppercase().replace(['-', '.'], "_");
-    let for_target = format!("CARGO_TARGET_{triple}_RUSTFLAGS");
+    let for_target = target.rustflags_variable();
     // Cargo joins each of the last two with the same key of its files.
     let name = if variables.get("RUSTFLAGS").is_some() {
         "RUSTFLAGS"

@@ -45,11 +45,9 @@ impl Sdk {
                 return Self::new(host, target, &Link::StandIn(options), headers);
             }
             Link::File(found) => {
-                let is_stub =
-                    found.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("tbd"));
                 let name = match (Kind::of(found), target.system.format()) {
                     (Kind::Static | Kind::Import, _) => target.archive_name("OpenCL"),
-                    _ if is_stub => "libOpenCL.tbd".to_owned(),
+                    _ if found.is_text_stub() => "libOpenCL.tbd".to_owned(),
                     (_, Format::MachO) => "libOpenCL.dylib".to_owned(),
                     _ => "libOpenCL.so".to_owned(),
                 };

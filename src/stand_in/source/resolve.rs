@@ -8,7 +8,9 @@ use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8};
 use super::libraries::Libraries;
 use super::options::{EMPTY_PLATFORM_LIST, FALLBACK};
 use super::system;
-use crate::icd::abi::{CL_INVALID_OPERATION, CL_PLATFORM_NOT_FOUND_KHR, ENTRY_POINT, Entry};
+use crate::icd::abi::{
+    CL_INVALID_OPERATION, CL_PLATFORM_NOT_FOUND_KHR, ENTRY_POINT, Entry, Object, PlatformIds,
+};
 use crate::icd::buffer::c_string;
 use crate::icd::dispatch::{self, Key, Target};
 use crate::icd::extensions::is_shared_extension;
@@ -110,10 +112,9 @@ static PLATFORM_IDS: AtomicPtr<u8> = AtomicPtr::new(null_mut());
 /// As for that function; [`PLATFORM_IDS`] is set.
 unsafe extern "system" fn platform_ids_or_none(
     capacity: u32,
-    ids: *mut u8,
+    ids: *mut *mut Object,
     count: *mut u32,
 ) -> i32 {
-    type PlatformIds = unsafe extern "system" fn(u32, *mut u8, *mut u32) -> i32;
     // SAFETY: the caller's promise.
     unsafe {
         let status =
