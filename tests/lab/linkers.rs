@@ -98,11 +98,16 @@ fn with_linker(target: &str, linker: Linker) -> Fixture {
     let fixture = fixture("on-cl-sys", target);
     match linker {
         Usual(flags) => fixture.rustflags(flags),
-        Zig(suffix, flags) => fixture.zig(suffix).rustflags(flags),
+        Zig(suffix, flags) => with_zig(fixture, suffix).rustflags(flags),
         Ld64(name, flags) => fixture
             .env(&target_variable(target, "LINKER"), lab("ld64/bin").join(name))
             .rustflags(&format!("-Clinker-flavor=ld {flags}")),
     }
+}
+
+/// For this machine's triple, another glibc makes Cargo compile the build dependencies again. So each has a folder.
+fn with_zig(fixture: Fixture, suffix: &str) -> Fixture {
+    fixture.zig(suffix).target_dir(kept_builds(&format!("zig{suffix}")))
 }
 
 fn library_path(scratch: &Scratch, target: &str, library: Library) -> PathBuf {
@@ -192,7 +197,7 @@ fn macos_arm_windows_freebsd_and_android_link() {
 #[test]
 fn with_zig_the_stand_in_wins_in_a_mixed_graph_and_a_static_loader_links() {
     for sibling in ["SIBLING_A_MODE", "SIBLING_B_MODE"] {
-        let built = Fixture::new("siblings").zig("").env(sibling, "runtime").build();
+        let built = with_zig(Fixture::new("siblings"), "").env(sibling, "runtime").build();
         assert!(!needs_opencl(&built));
         built.assert_adds();
     }
@@ -251,7 +256,7 @@ fn a_wheel_on_the_stand_in_bundles_no_loader_and_lists_a_platform() {
     let unpacked = |mode: &str| {
         let mut maturin = command("maturin");
         maturin.current_dir(testkit::root().join("build-fixtures/python-wheel"));
-        maturin.env("CARGO_TARGET_DIR", testkit::root().join("target/wheel"));
+        maturin.env("CARGO_TARGET_DIR", kept_builds("wheel"));
         maturin.env("OPENCL_LINK_MODE", mode).env("OPENCL_LIB_DIR", scratch.at("dev"));
         maturin.args(["build", "--locked", "--out"]).arg(scratch.at(mode)).ok();
         let wheel = scratch.at(mode).read_dir().unwrap().next().unwrap().unwrap().path();

@@ -22,8 +22,9 @@ mod windows_doctor;
 mod windows_host;
 
 use std::path::PathBuf;
+use std::process::Command;
 
-use testkit::Fixture;
+use testkit::{Fixture, command, root};
 
 const MSVC: &str = "x86_64-pc-windows-msvc";
 const MINGW: &str = "x86_64-pc-windows-gnu";
@@ -38,6 +39,19 @@ const OPENCL_LINK: &str = env!("CARGO_BIN_EXE_opencl-link");
 fn lab(relative: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("OPENCL_LAB").expect("run these tests with `cargo xtask lab`"))
         .join(relative)
+}
+
+/// A target folder in which other people's crates stay compiled. `cargo xtask lab` removes this project's.
+fn kept_builds(name: &str) -> PathBuf {
+    lab("builds").join(name)
+}
+
+/// Cargo in the checkout, for a target that is not this machine.
+fn cross_cargo(subcommand: &str, target: &str) -> Command {
+    let mut cargo = command("cargo");
+    cargo.current_dir(root()).env("CARGO_TARGET_DIR", kept_builds("cross"));
+    cargo.args([subcommand, "--locked", "--target", target]);
+    cargo
 }
 
 fn fixture(package: &str, target: &str) -> Fixture {

@@ -10,16 +10,16 @@ use std::sync::OnceLock;
 
 use testkit::{Ran, Run, Scratch, command, root};
 
-use crate::lab;
+use crate::kept_builds;
 use crate::machine::on_changed_machine;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// A file of `cargo xtask dist all`. It is unoptimised, and its dependencies stay compiled in the lab.
+/// A file of `cargo xtask dist all`. It is unoptimised.
 fn dist(name: &str) -> PathBuf {
     static MADE: OnceLock<Ran> = OnceLock::new();
     let made = MADE.get_or_init(|| {
-        let _ = std::fs::remove_dir_all(lab("dist/dist"));
+        let _ = std::fs::remove_dir_all(kept_builds("dist/dist"));
         let mut xtask = command("cargo");
         xtask.current_dir(root()).args([
             "run",
@@ -31,12 +31,14 @@ fn dist(name: &str) -> PathBuf {
             "dist",
             "all",
         ]);
-        xtask.env("CARGO_TARGET_DIR", lab("dist")).env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+        xtask
+            .env("CARGO_TARGET_DIR", kept_builds("dist"))
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
         // The lab's Apple SDK has only OpenCL.
         xtask.env_remove("SDKROOT").run()
     });
     assert_eq!(made.code, Some(0), "{}", made.stderr);
-    lab("dist/dist").join(name)
+    kept_builds("dist/dist").join(name)
 }
 
 /// Unpacks the archive for a host, and gives its folder.
@@ -52,7 +54,7 @@ fn unpacked(scratch: &Scratch, triple: &str) -> PathBuf {
 fn virtual_environment() -> &'static PathBuf {
     static INSTALLED: OnceLock<PathBuf> = OnceLock::new();
     INSTALLED.get_or_init(|| {
-        let (wheels, folder) = (dist(""), lab("dist/venv"));
+        let (wheels, folder) = (dist(""), kept_builds("dist/venv"));
         command("python3").args(["-m", "venv", "--clear", "--without-pip"]).arg(&folder).ok();
         let mut pip = command("python3");
         pip.args(["-m", "pip", "--python"]).arg(folder.join("bin/python"));

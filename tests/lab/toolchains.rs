@@ -12,7 +12,7 @@ fn the_oldest_rust_builds_the_crate_and_the_stand_in_still_wins() {
         command
             .env("PATH", &path)
             .env_remove("RUSTC")
-            .env("CARGO_TARGET_DIR", root().join("target/oldest"));
+            .env("CARGO_TARGET_DIR", kept_builds("oldest"));
         command
     };
     assert!(
@@ -27,7 +27,7 @@ fn the_oldest_rust_builds_the_crate_and_the_stand_in_still_wins() {
         .env("PATH", &path)
         .env("RUSTC", "rustc")
         .env("SIBLING_B_MODE", "runtime");
-    let built = fixture.target_dir(root().join("target/oldest")).build();
+    let built = fixture.target_dir(kept_builds("oldest")).build();
     assert!(!built.needs_opencl());
     built.assert_adds();
 }
@@ -35,14 +35,8 @@ fn the_oldest_rust_builds_the_crate_and_the_stand_in_still_wins() {
 #[test]
 fn the_code_for_macos_and_cygwin_passes_the_lints() {
     for target in [MACOS, CYGWIN] {
-        let mut cargo = command("cargo");
-        cargo.current_dir(root()).args([
-            "clippy",
-            "--locked",
-            "--all-features",
-            "--target",
-            target,
-        ]);
+        let mut cargo = cross_cargo("clippy", target);
+        cargo.arg("--all-features");
         // With its tests, the library also holds the stand-in's source.
         cargo.args(if target == CYGWIN { &["--lib"][..] } else { &["--lib", "--profile", "test"] });
         cargo.args(["--", "-D", "warnings"]).ok();
@@ -51,15 +45,8 @@ fn the_code_for_macos_and_cygwin_passes_the_lints() {
 
 #[test]
 fn the_unit_tests_for_windows_pass_the_lints_and_pass_under_wine() {
-    let mut cargo = command("cargo");
-    cargo.current_dir(root()).args([
-        "test",
-        "--locked",
-        "--all-features",
-        "--lib",
-        "--target",
-        MINGW,
-    ]);
+    let mut cargo = cross_cargo("test", MINGW);
+    cargo.args(["--all-features", "--lib"]);
     // Clippy as the compiler, because `cargo clippy` would go through all the dependencies again.
     cargo.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver");
     cargo.env("WINEPATH", crate::windows_host::on_windows(&lab("windows-rust/Library/bin")));

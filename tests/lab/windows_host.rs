@@ -22,14 +22,12 @@ pub fn built_for(
     file: &str,
     scratch: &Scratch,
 ) -> impl Fn() -> Command + use<> {
-    let mut cargo = command("cargo");
-    cargo.current_dir(root()).env("CARGO_TARGET_DIR", root().join("target"));
     // An example needs none of the command's dependencies.
     let what = if what.is_empty() { &["--all-features"] } else { what };
-    cargo.args(["build", "--locked", "--target", target]).args(what).ok();
+    cross_cargo("build", target).args(what).ok();
     let (target, program) = (
         target.to_owned(),
-        scratch.copy("program.exe", root().join(format!("target/{target}/debug/{file}"))),
+        scratch.copy("program.exe", kept_builds("cross").join(target).join("debug").join(file)),
     );
     move || runner(&target, &program)
 }
@@ -39,7 +37,7 @@ fn a_windows_cargo_builds_a_consumer_that_runs_a_kernel() {
     #[allow(clippy::disallowed_methods)]
     let cargo_home = std::env::var_os("CARGO_HOME")
         .map_or_else(|| std::env::home_dir().unwrap().join(".cargo"), PathBuf::from);
-    let (tools, target) = (lab("windows-rust/Library/bin"), root().join("target/windows-host"));
+    let (tools, target) = (lab("windows-rust/Library/bin"), kept_builds("windows-host"));
     // Left to look for Visual Studio, lld starts Wine's desktop, which holds rustc's pipe open for ever.
     let flags = format!(
         "-Lnative={} -Clink-arg=/vctoolsdir:C:/ -Clink-arg=/winsdkdir:C:/",

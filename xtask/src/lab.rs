@@ -1,5 +1,7 @@
 //! Sets up the lab of foreign toolchains, and runs the tests that need it.
 
+use std::path::Path;
+
 use crate::shell::{self, Outcome, command, output};
 use crate::{install, tools};
 
@@ -40,5 +42,14 @@ pub fn run(filters: &[String]) -> Outcome {
     let rustc = output("rustc -V").ok_or("rustc cannot be run")?;
     let lab = tools::cache()?.join(rustc.split(' ').nth(1).unwrap_or_default());
     shell::run(command("bash lab/setup").arg(&lab))?;
+    remove_own_crates(&lab.join("builds"))?;
     shell::run(command("bash -c").arg(SESSION).arg(&lab).args(filters))
+}
+
+/// The lab's target folders serve every checkout. Cargo goes by dates, so it would take a newer
+/// build of another checkout for this one's.
+fn remove_own_crates(builds: &Path) -> Outcome {
+    std::fs::create_dir_all(builds)?;
+    let ours = "-type f ( -name *opencl_link-* -o -name libtestkit-* ) -delete";
+    shell::run(command("find").arg(builds).args(ours.split(' ')))
 }

@@ -6,7 +6,7 @@ mod native;
 mod shared_prefix;
 mod windows_host;
 
-use testkit::{Ran, Scratch, root};
+use testkit::{Ran, Scratch, caching_rustc, root};
 
 use crate::machine::on_changed_machine;
 
@@ -32,7 +32,8 @@ fn on_bare_machine(project: &str, script: &str) -> Ran {
     let scratch = Scratch::default();
     scratch.copy("project", root().join("tests/projects").join(project));
     scratch.file("project/in.ppm", PICTURE);
-    let mut ran = on_changed_machine(&scratch, &format!("{BARE} cd project\n{script}")).exits(0);
+    let script = format!("export RUSTC='{}'{BARE} cd project\n{script}", caching_rustc().display());
+    let mut ran = on_changed_machine(&scratch, &script).exits(0);
     ran.stdout.retain(|character| character != '\r');
     ran
 }

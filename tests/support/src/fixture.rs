@@ -57,8 +57,7 @@ impl Fixture {
 
     /// Builds with cargo-zigbuild. `suffix` is empty, or a version of glibc such as `.2.17`.
     pub fn zig(self, suffix: &str) -> Self {
-        // It changes the flags of the build dependencies, which would otherwise compile over and over.
-        Self { zig: Some(suffix.to_owned()), ..self }.target_dir(root().join("target/zig"))
+        Self { zig: Some(suffix.to_owned()), ..self }
     }
 
     pub fn target_dir(self, target_dir: PathBuf) -> Self {
