@@ -8,7 +8,7 @@ use super::buffer::Buffer;
 use super::libraries::explain;
 use super::platform::has_tag;
 use super::platforms::{COMMON_SLOTS, Platforms};
-use crate::api::slots::{SLOT_COUNT, Slot, function_name};
+use crate::api::slots::{Slot, function_name};
 
 /// Where a call goes.
 pub struct Route {
@@ -29,37 +29,45 @@ impl Route {
     }
 }
 
-/// The address of the function to call, if a few instructions can tell. Otherwise zero, and [`route`] knows.
+/// Where a call goes. `if_null` is the status for a null handle.
 ///
-/// Each of the stand-in's object files compiles this anew, so it keeps to casts where helpers would do.
+/// # Safety
+/// `handle` is null or a driver's.
+#[inline(always)]
+pub unsafe fn route(handle: Handle, slot: usize, if_null: i32) -> Route {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match shortcut(handle, slot, if_null) {
+            None => route_by_platform(handle, slot, if_null),
+            function => Route { function, status: CL_SUCCESS },
+        }
+    }
+}
+
+/// The function to call, if it is in a slot that every platform has.
 ///
 /// # Safety
 /// As for [`route`], unless `if_null` is zero, which says that the first argument is no object.
 #[inline(always)]
-pub unsafe fn shortcut(handle: Handle, slot: usize, if_null: i32) -> usize {
+pub unsafe fn shortcut(handle: Handle, slot: usize, if_null: i32) -> Option<Address> {
     if if_null == 0 || handle as usize == 0 || slot >= COMMON_SLOTS.load(Acquire) {
-        return 0;
+        return None;
     }
     // SAFETY: the caller's promise; the table has this slot, and so has the dispatch data if it is tagged.
     unsafe {
-        let mut table = (*handle).table as *const [usize; SLOT_COUNT];
-        if (*table)[0] == ICD2_TAG {
-            table = (*handle).dispatch_data as _;
-        }
-        (*table)[slot]
+        let table = (*handle).table;
+        let is_icd2 = *(table as *const usize) == ICD2_TAG;
+        (*if is_icd2 { (*handle).dispatch_data } else { table as _ })[slot]
     }
 }
 
-/// Where a call goes. `if_null` is the status for a null handle.
-///
-/// `_saved` makes the caller keep its arguments in memory meanwhile. Kept in registers, they would be saved
-/// and restored around the shortcut too, which then takes a third longer.
+/// [`route`] without the shortcut: it first finds out whose object the handle is.
 ///
 /// # Safety
-/// `handle` is null or a driver's.
+/// As for [`route`].
 #[cold]
 #[inline(never)]
-pub unsafe fn route(handle: Handle, slot: usize, if_null: i32, _saved: *mut u8) -> Route {
+pub unsafe fn route_by_platform(handle: Handle, slot: usize, if_null: i32) -> Route {
     if handle.is_null() {
         return Route::refused(if_null);
     }

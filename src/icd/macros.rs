@@ -8,19 +8,12 @@ macro_rules! forwarder {
     ) => {
         #[$attribute]
         unsafe extern "system" fn $name($($argument: $type),*) -> $result {
-            type Function = unsafe extern "system" fn($($type),*) -> $result;
             let slot = $crate::api::slots::Slot::$name as usize;
             let handle = $crate::icd::macros::first!($($argument)*);
-            // SAFETY: the caller keeps OpenCL's rules, and each address is that of the same function.
+            // SAFETY: the caller keeps OpenCL's rules, and the route leads to the same function.
             unsafe {
-                let address = $router::shortcut(handle, slot, $if_null);
-                if address != 0 {
-                    return core::mem::transmute::<usize, Function>(address)($($argument),*);
-                }
-                let mut saved = ($($argument,)*);
-                let route = $router::route(handle, slot, $if_null, &raw mut saved as _);
-                let ($($argument,)*) = saved;
-                $crate::icd::macros::call!(route, Function, $($argument)*)
+                let route = $router::route(handle, slot, $if_null);
+                $crate::icd::macros::call!(route, unsafe extern "system" fn($($type),*) -> $result, $($argument)*)
             }
         }
     };

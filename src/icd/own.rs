@@ -65,7 +65,7 @@ pub unsafe extern "system" fn platform_ids(room: u32, ids: *mut Handle, count: *
 /// `handle` is null or a driver's.
 unsafe fn route(handle: Handle, slot: Slot, if_null: i32) -> Route {
     // SAFETY: the caller's promise.
-    unsafe { dispatch::route(handle, slot as usize, if_null, null_mut()) }
+    unsafe { dispatch::route_by_platform(handle, slot as usize, if_null) }
 }
 
 /// A null platform means the first.

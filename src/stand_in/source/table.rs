@@ -1,7 +1,8 @@
 //! The table that the stand-in's functions jump through. The first call fills it.
 
 use core::mem::transmute;
-use core::sync::atomic::AtomicUsize;
+use core::ptr::null_mut;
+use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{Acquire, Release};
 
 use super::libraries::read_debug_switch;
@@ -15,33 +16,39 @@ use crate::icd::own;
 use crate::icd::platforms::Platforms;
 use crate::icd::search::{self, Provider};
 
-/// The functions' addresses. With the built-in loader most stay zero, since they depend on the handle.
-static TABLE: [AtomicUsize; SLOT_COUNT] = [const { AtomicUsize::new(0) }; SLOT_COUNT];
+/// The functions' addresses. With the built-in loader most stay null, since they depend on the handle.
+static TABLE: [AtomicPtr<u8>; SLOT_COUNT] = [const { AtomicPtr::new(null_mut()) }; SLOT_COUNT];
 
 /// What [`platform_ids_or_none`] stands in front of.
-static PLATFORM_IDS: AtomicUsize = AtomicUsize::new(0);
+static PLATFORM_IDS: AtomicPtr<u8> = AtomicPtr::new(null_mut());
 
 fn filled(slot: usize) -> Option<Address> {
-    Address::new(TABLE.get(slot)?.load(Acquire) as *mut u8)
-}
-
-/// # Safety
-/// As for [`dispatch::shortcut`], whose job it does for the stand-in.
-#[inline(always)]
-pub unsafe fn shortcut(handle: Handle, slot: usize, if_null: i32) -> usize {
-    match TABLE[slot].load(Acquire) {
-        // SAFETY: the caller's promise.
-        0 if LINUX_OR_BSD => unsafe { dispatch::shortcut(handle, slot, if_null) },
-        address => address,
-    }
+    Address::new(TABLE.get(slot)?.load(Acquire))
 }
 
 /// Where a call goes.
 ///
 /// # Safety
 /// As for [`dispatch::route`], unless the function is one of [`own`]'s.
+#[inline(always)]
+pub unsafe fn route(handle: Handle, slot: usize, if_null: i32) -> Route {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let function = match Address::new(TABLE[slot].load(Acquire)) {
+            None if LINUX_OR_BSD => dispatch::shortcut(handle, slot, if_null),
+            function => function,
+        };
+        match function {
+            None => fill_and_route(handle, slot, if_null),
+            function => Route { function, status: CL_SUCCESS },
+        }
+    }
+}
+
+/// # Safety
+/// As for [`route`].
 #[cold]
-pub unsafe fn route(handle: Handle, slot: usize, if_null: i32, saved: *mut u8) -> Route {
+unsafe fn fill_and_route(handle: Handle, slot: usize, if_null: i32) -> Route {
     if !lock::once(fill) {
         let is_listing = slot == Slot::clGetPlatformIDs as usize;
         return Route::refused(if is_listing {
@@ -54,7 +61,7 @@ pub unsafe fn route(handle: Handle, slot: usize, if_null: i32, saved: *mut u8) -
         Route::to(address)
     } else if LINUX_OR_BSD && Platforms::published().get(0).is_some() {
         // SAFETY: the caller's promise.
-        unsafe { dispatch::route(handle, slot, if_null, saved) }
+        unsafe { dispatch::route_by_platform(handle, slot, if_null) }
     } else {
         unexported(slot)
     }
@@ -84,15 +91,15 @@ fn fill() {
             Provider::BuiltIn if LINUX_OR_BSD => own::function(slot),
             _ => None,
         };
-        let mut address = function.map_or(0, |address| address.as_ptr() as usize);
+        let mut address = function.map_or(null_mut(), Address::as_ptr);
         if slot == Slot::clGetPlatformIDs as usize {
             // With no OpenCL, the built-in one has no platform and fails as any loader would.
-            if address == 0 {
-                address = own::platform_ids as PlatformIds as usize;
+            if address.is_null() {
+                address = own::platform_ids as PlatformIds as _;
             }
             if options::empty_platform_list() {
                 PLATFORM_IDS.store(address, Release);
-                address = platform_ids_or_none as PlatformIds as usize;
+                address = platform_ids_or_none as PlatformIds as _;
             }
         }
         entry.store(address, Release);
@@ -110,7 +117,8 @@ unsafe extern "system" fn platform_ids_or_none(
 ) -> i32 {
     // SAFETY: the caller's promise.
     unsafe {
-        let status = transmute::<usize, PlatformIds>(PLATFORM_IDS.load(Acquire))(room, ids, count);
+        let status =
+            transmute::<*mut u8, PlatformIds>(PLATFORM_IDS.load(Acquire))(room, ids, count);
         if status != CL_PLATFORM_NOT_FOUND_KHR {
             return status;
         }
