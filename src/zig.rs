@@ -1,4 +1,4 @@
-//! What `zig cc` needs as Cargo's linker. It brings its own C library, and searches for libraries in its own way.
+//! What `zig cc` needs as a linker. It brings its own C library, and searches for libraries in its own way.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -93,30 +93,47 @@ impl Zig {
     }
 }
 
-/// Makes `-lNAME` lead to files of the folder. zig looks only for `.so` names, and follows a script.
+/// The name and text of a file that makes `-lNAME` lead to other files of its folder. zig looks only for
+/// `.so` names, and follows a script, but takes no `-ldl` in one.
 ///
-/// No other linker gets such a script, because `cargo run` may show it to `dlopen`.
+/// No other linker gets such a script under Cargo, because `cargo run` may show it to `dlopen`.
+fn linker_script(name: &str, inputs: &str) -> (String, Vec<u8>) {
+    (format!("lib{name}.so"), format!("INPUT({inputs})\n").into_bytes())
+}
+
 fn write_script(folder: &Path, name: &str, inputs: &str) -> Result<(), Error> {
-    files::write(&folder.join(format!("lib{name}.so")), format!("INPUT({inputs})\n").as_bytes())
+    let (file, text) = linker_script(name, inputs);
+    files::write(&folder.join(file), &text)
+}
+
+/// The file that zig needs beside an SDK folder's library to find it, if any.
+pub(crate) fn beside_sdk_library(target: &Target, library: &str) -> Option<(String, Vec<u8>)> {
+    let is_elf_archive = target.system.format() == Format::Elf && library.ends_with(".a");
+    is_elf_archive.then(|| linker_script("OpenCL", library))
 }
 
 /// Whether a program is zig, or a script that calls it.
 pub(crate) fn is_zig(env: &Environment, program: &Path) -> bool {
-    // A folder may have any name, so only the last part of a path counts.
-    let names_zig = |path: &Path| says_zig(&path.file_name().unwrap_or_default().to_string_lossy());
-    let calls_zig = |script: String| {
-        let commands = script.lines().filter(|line| !line.trim_start().starts_with('#'));
-        commands.flat_map(str::split_whitespace).map(Path::new).any(names_zig)
-    };
-    names_zig(program) || script(env, program).is_some_and(calls_zig)
+    if is_named_zig(program) {
+        return true;
+    }
+    for line in wrapper_text(env, program).unwrap_or_default().lines() {
+        let is_comment = line.trim_start().starts_with('#');
+        if !is_comment && line.split_whitespace().any(|word| is_named_zig(word.as_ref())) {
+            return true;
+        }
+    }
+    false
 }
 
-fn says_zig(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric());
+/// A folder may have any name, so only the last part of a path counts.
+fn is_named_zig(program: &Path) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    let mut words = name.split(|c: char| !c.is_ascii_alphanumeric());
     words.any(|word| ["zig", "zigcc", "zigcxx", "ziglang"].contains(&word))
 }
 
-fn script(env: &Environment, linker: &Path) -> Option<String> {
+fn wrapper_text(env: &Environment, linker: &Path) -> Option<String> {
     // A bare name is looked up on `PATH`; joining a path to a folder leaves an absolute one as it is.
     let folders = std::env::split_paths(env.raw("PATH").unwrap_or_default());
     let file = folders.map(|folder| folder.join(linker)).find(|file| file.is_file())?;

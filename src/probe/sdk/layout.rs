@@ -4,10 +4,10 @@ use super::Sdk;
 use super::packages::Packages;
 use crate::api::version::Version;
 use crate::cache::File;
+#[cfg(feature = "cli")]
+use crate::host::Host;
 use crate::probe::link::Link;
 use crate::target::System;
-#[cfg(feature = "cli")]
-use crate::{host::Host, target::Format};
 
 /// The folder as pkg-config finds it, wherever it is moved.
 const RELATIVE_PREFIX: &str = "${pcfiledir}/../..";
@@ -22,13 +22,12 @@ impl Sdk {
         files
     }
 
-    /// zig finds an archive only through a script named like a shared library, and takes no `-ldl` in one.
+    /// As [`Self::files`], with zig's own way to the library.
     #[cfg(feature = "cli")]
     pub fn files_for_zig(&self) -> Vec<File> {
-        let (name, mut files) = (&self.library.0, self.with_library_in("lib", RELATIVE_PREFIX));
-        if self.target.system.format() == Format::Elf && name.ends_with(".a") {
-            files.push(("lib/libOpenCL.so".to_owned(), format!("INPUT({name})\n").into_bytes()));
-        }
+        let mut files = self.with_library_in("lib", RELATIVE_PREFIX);
+        let script = crate::zig::beside_sdk_library(&self.target, &self.library.0);
+        files.extend(script.map(|(name, text)| (format!("lib/{name}"), text)));
         files
     }
 
