@@ -118,7 +118,7 @@ mod icd {
 mod inspect;
 #[cfg(feature = "stand-in")]
 mod mode;
-#[cfg(feature = "stand-in")]
+#[cfg(feature = "build")]
 mod packed;
 #[cfg(feature = "stand-in")]
 mod paths;

@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use super::slots::{Slot, if_null};
+use super::slots::{Slot, first_type, if_null};
 use super::table::{with_apple_extensions, with_extensions, with_functions};
 use super::types::*;
 use super::version::Version;
@@ -28,11 +28,16 @@ pub(crate) struct Function {
     pub result: Scalar,
     /// Its place in a driver's table.
     pub slot: u8,
-    /// The status that a loader gives if the first argument is null. See [`if_null`].
-    pub if_null: i32,
+    /// The C type of its first parameter; empty if it has none.
+    first_type: &'static str,
 }
 
 impl Function {
+    /// The status that a loader gives if the first argument is null. See [`if_null`].
+    pub fn if_null(&self) -> i32 {
+        if_null(self.first_type)
+    }
+
     /// The `N` of `_name@N` on 32-bit Windows: the bytes of arguments on the stack.
     pub fn stdcall_bytes(&self) -> usize {
         let size = |scalar: &Scalar| if *scalar == Scalar::U64 { 8 } else { 4 };
@@ -75,7 +80,7 @@ macro_rules! function {
             parameters: &[$(<$parameter>::AS),*],
             result: <$result>::AS,
             slot: $slot,
-            if_null: if_null(&[$(stringify!($parameter)),*]),
+            first_type: first_type!($($parameter),*),
         }
     };
 }

@@ -73,12 +73,19 @@ with_extensions!(with_functions slots);
 
 pub(crate) const SLOT_COUNT: usize = 150;
 
-/// The status for a null first argument, from the names of a function's parameter types.
+/// The name of the first of a function's parameter types; empty if it has none.
+macro_rules! first_type {
+    ($($first:ty $(, $_rest:ty)*)?) => {
+        stringify!($($first)?)
+    };
+}
+pub(crate) use first_type;
+
+/// The status for a null first argument of that type.
 ///
 /// It is zero if that argument is a platform or no object. The built-in loader has its own code for those.
-pub(crate) const fn if_null(parameters: &[&str]) -> i32 {
-    let [first, ..] = parameters else { return 0 };
-    match first.as_bytes() {
+pub(crate) const fn if_null(first_type: &str) -> i32 {
+    match first_type.as_bytes() {
         b"cl_device_id" => -33,
         b"cl_context" => -34,
         b"cl_command_queue" => -36,

@@ -1,4 +1,4 @@
-//! Reads, writes, copies and removes files, with errors that name the path.
+//! Reads, writes, links and removes files, with errors that name the path.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -63,14 +63,6 @@ pub(crate) fn draft_beside(path: &Path) -> PathBuf {
     path.with_file_name(format!("draft-{:016x}", RandomState::new().hash_one(())))
 }
 
-/// Unlike `fs::copy`, it leaves out the permissions: a read-only copy could not be removed on Windows.
-pub(crate) fn copy(from: &Path, to: &Path) -> Result<(), Error> {
-    make_parent(to)?;
-    let copied =
-        fs::File::open(from).and_then(|mut from| io::copy(&mut from, &mut fs::File::create(to)?));
-    writing(to, copied.map(drop))
-}
-
 /// A symbolic link, so that every link step reads the file as it is then; a copy where there are none.
 pub(crate) fn link(from: &Path, to: &Path) -> Result<(), Error> {
     make_parent(to)?;
@@ -78,7 +70,10 @@ pub(crate) fn link(from: &Path, to: &Path) -> Result<(), Error> {
     if std::os::unix::fs::symlink(from, to).is_ok() {
         return Ok(());
     }
-    copy(from, to)
+    // `fs::copy` would keep the permissions, and a read-only copy could not be removed on Windows.
+    let copied =
+        fs::File::open(from).and_then(|mut from| io::copy(&mut from, &mut fs::File::create(to)?));
+    writing(to, copied.map(drop))
 }
 
 /// Removes a file, or a folder with all that is in it. One that is not there is no error.

@@ -3,14 +3,25 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Cache;
 use super::files::{self, File};
 use crate::error::Error;
+
+impl Cache {
+    /// The folder of that name, refreshed in place so that it holds exactly these files.
+    pub fn folder(&self, name: &str, files: &[File]) -> Result<PathBuf, Error> {
+        self.in_root(&|root| {
+            let folder = root.join(name);
+            refresh(&folder, files).map(|()| folder)
+        })
+    }
+}
 
 /// Leaves the folder with exactly these files. One that is right already keeps its date, so that no
 /// build compiles again.
 ///
 /// It takes no lock: each file is replaced in one step, and a racing process writes the same bytes.
-pub(super) fn refresh(folder: &Path, wanted: &[File]) -> Result<(), Error> {
+fn refresh(folder: &Path, wanted: &[File]) -> Result<(), Error> {
     let mut paths = Vec::new();
     for (name, _) in wanted {
         paths.push(folder.join(name));

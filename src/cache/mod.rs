@@ -1,14 +1,16 @@
 //! Where generated files are kept. Nothing in it is trusted: each use checks what it finds.
 
 pub(crate) mod files;
+#[cfg(feature = "build")]
 mod folder;
-#[cfg(test)]
+#[cfg(all(test, feature = "build"))]
 mod tests;
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+#[cfg(feature = "build")]
 pub(crate) use self::files::File;
 use crate::error::Error;
 use crate::paths;
@@ -27,14 +29,6 @@ pub(crate) fn name(label: &str, key: &str) -> String {
 }
 
 impl Cache {
-    /// The folder of that name, refreshed in place so that it holds exactly these files.
-    pub fn folder(&self, name: &str, files: &[File]) -> Result<PathBuf, Error> {
-        self.in_root(&|root| {
-            let folder = root.join(name);
-            folder::refresh(&folder, files).map(|()| folder)
-        })
-    }
-
     /// What `make` gave the last time for that name. If that is missing or damaged, `make` runs, with
     /// a scratch folder.
     pub fn remembered(

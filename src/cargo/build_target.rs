@@ -5,16 +5,21 @@ use crate::error::Error;
 use crate::host::environment::Environment;
 use crate::target::Target;
 
-/// The target that was asked for, or else Cargo's, or else this machine.
-pub(crate) fn of(env: &Environment, asked: Option<&str>) -> Result<Target, Error> {
-    let cargos = env.cargo_text("TARGET");
-    let mut target = match (asked.filter(|&asked| Some(asked) != cargos), cargos) {
-        (Some(triple), _) => return Ok(unless_dynamic(env, Target::parse_any(triple)?)),
-        (None, None) => return Ok(unless_dynamic(env, Target::parse(&env.host_triple())?)),
-        (None, Some(triple)) => {
-            Target::parse(triple).or_else(|error| custom(env, triple).ok_or(error))?
-        }
+/// The target that was asked for, or else as for [`of`].
+#[cfg(feature = "build")]
+pub(crate) fn asked_for(env: &Environment, triple: Option<&str>) -> Result<Target, Error> {
+    match triple.filter(|&triple| Some(triple) != env.cargo_text("TARGET")) {
+        Some(triple) => Ok(unless_dynamic(env, Target::parse_any(triple)?)),
+        None => of(env),
+    }
+}
+
+/// Cargo's target, or else this machine.
+pub(crate) fn of(env: &Environment) -> Result<Target, Error> {
+    let Some(triple) = env.cargo_text("TARGET") else {
+        return Ok(unless_dynamic(env, Target::parse(&env.host_triple())?));
     };
+    let mut target = Target::parse(triple).or_else(|error| custom(env, triple).ok_or(error))?;
     // Cargo's list leaves out a `crt-static` that is only the target's default.
     let features = env.cargo_text("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
     let listed = features.split(',').any(|feature| feature == "crt-static");

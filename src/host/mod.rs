@@ -12,7 +12,6 @@ use self::environment::Environment;
 use self::log::Log;
 use self::reruns::Reruns;
 use crate::cache::Cache;
-use crate::packed::{self, Packed};
 use crate::paths::absolute;
 use crate::target::{System, Target};
 use crate::text::trimmed;
@@ -26,7 +25,8 @@ pub(crate) struct Host {
     /// The real paths of files that an earlier `opencl-link sdk` wrote, which no search may find.
     pub own_copies: Vec<PathBuf>,
     /// What the released command brings with it.
-    pub packed: Option<&'static Packed>,
+    #[cfg(feature = "build")]
+    pub packed: Option<&'static crate::packed::Packed>,
     /// Where a simulated machine's `/` is. Such a machine runs no tools.
     simulated_root: Option<PathBuf>,
 }
@@ -63,7 +63,8 @@ impl Host {
             log: Log::default(),
             machine,
             own_copies: Vec::new(),
-            packed: packed::IN_THIS_COMMAND.get().copied(),
+            #[cfg(feature = "build")]
+            packed: crate::packed::IN_THIS_COMMAND.get().copied(),
             simulated_root: root,
         }
     }

@@ -5,14 +5,14 @@
 use core::ffi::{c_char, c_void};
 
 use super::macros::dispatchers;
-use crate::api::slots::if_null;
+use crate::api::slots::{first_type, if_null};
 use crate::api::table::{with_extensions, with_functions};
 use crate::api::types::*;
 
 macro_rules! define {
     ($($_group:ident { $($name:ident($($argument:ident: $type:ty),*) -> $result:ty;)* })*) => {
         dispatchers! {
-            $($($name($($argument: $type),*) -> $result, const { if_null(&[$(stringify!($type)),*]) };)*)*
+            $($($name($($argument: $type),*) -> $result, const { if_null(first_type!($($type),*)) };)*)*
         }
     };
 }

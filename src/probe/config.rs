@@ -116,7 +116,7 @@ impl Config {
             return Ok(for_documentation(host));
         }
         let asked = self.target.as_deref().or_else(|| toolchain::windows_default(host));
-        let target = build_target::of(&host.env, asked)?;
+        let target = build_target::asked_for(&host.env, asked)?;
         host.log.start(&host.env, &target);
         let mode = Mode::from_variable(&host.env, &target)?.unwrap_or(self.mode);
         if (consumer, purpose) == (Consumer::Cargo, Purpose::Link) {

@@ -21,7 +21,7 @@ pub(super) fn emit(host: &Host, library: &Library) -> Result<Vec<Directive>, Err
     };
     let linking = match (&library.link, &library.archive) {
         (Link::File(found), _) => link_file(host, target, found)?,
-        (_, Some(archive)) => stand_in::emit::emit(host, target, archive)?,
+        (_, Some(archive)) => stand_in::emit::emit(host, target, &files::read(archive)?)?,
         (_, None) => {
             LinkFolder::emptied(host)?;
             directive::linking(target, &[], &[], &[])

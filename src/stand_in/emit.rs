@@ -1,7 +1,5 @@
 //! Puts the stand-in into the link folder, and says how to link it.
 
-use std::path::Path;
-
 use super::compile::versioned_name;
 use crate::cache::files;
 use crate::cargo::directive::{self, Directive};
@@ -11,19 +9,19 @@ use crate::host::Host;
 use crate::target::{System, Target};
 use crate::zig::Zig;
 
-pub(crate) fn emit(host: &Host, target: &Target, archive: &Path) -> Result<Vec<Directive>, Error> {
+pub(crate) fn emit(host: &Host, target: &Target, archive: &[u8]) -> Result<Vec<Directive>, Error> {
     let folder = LinkFolder::emptied(host)?.path();
     let name = match target.system {
         System::MacOs => "OpenCL.framework/OpenCL".to_owned(),
         _ => target.archive_name("OpenCL"),
     };
-    files::copy(archive, &folder.join(name))?;
+    files::write(&folder.join(name), archive)?;
     // Under a name of its own too, or an older version's archive could hide newer functions.
     // Not for macOS, whose `-all_load` would take each function from both.
     let versioned = versioned_name();
     let before: &[&str] = if target.system == System::MacOs { &[] } else { &[&versioned] };
     for name in before {
-        files::copy(archive, &folder.join(target.archive_name(name)))?;
+        files::write(&folder.join(target.archive_name(name)), archive)?;
     }
     if let Some(zig) = Zig::as_elf_linker(&host.env, target) {
         zig.link_stand_in(target, &folder, &["OpenCL", &versioned])?;

@@ -53,9 +53,10 @@ pub(super) fn source(target: &Target) -> String {
 /// bring in their object files, and clash with a program that has symbols of those names.
 fn dispatchers(target: &Target) -> String {
     let mut module = "mod dispatchers { super::macros::dispatchers! {\n".to_owned();
-    for extension in EXTENSIONS.iter().filter(|_| target.system.format() == Format::Elf) {
+    let extensions = if target.system.format() == Format::Elf { EXTENSIONS } else { &[] };
+    for extension in extensions {
         for function in *extension {
-            if function.if_null != 0 {
+            if function.if_null() != 0 {
                 module += &format!("{};\n", signature(function));
             }
         }
@@ -65,22 +66,26 @@ fn dispatchers(target: &Target) -> String {
 
 /// What `icd/` uses of `api::slots`. Apple's functions, which no driver's table has, get slots after the rest.
 fn slots(groups: &[&[Function]]) -> String {
-    let (mut variants, mut count) = (String::new(), SLOT_COUNT);
+    let mut variants = String::new();
     // The names are one string, as a pointer to each would take more room than the name.
-    let (mut names, mut starts) = (String::new(), String::new());
+    let (mut names, mut starts) = ("\0".to_owned(), vec![0; SLOT_COUNT]);
     for group in groups {
         for Function { name, slot, .. } in *group {
-            let slot = usize::from(*slot).min(count);
-            count = count.max(slot + 1);
+            let slot = usize::from(*slot).min(starts.len());
+            if slot == starts.len() {
+                starts.push(0);
+            }
+            starts[slot] = names.len();
             variants += &format!("{name} = {slot}, ");
-            starts += &format!("{slot} => {}, ", names.len());
             names += &format!("{name}\0");
         }
     }
+    let count = starts.len();
     format!(
         "#[derive(Clone, Copy)] pub enum Slot {{ {variants}}}\npub const SLOT_COUNT: usize = {count};\n\
+         static NAME_STARTS: [u16; SLOT_COUNT] = {starts:?};\n\
          pub fn function_name(slot: usize) -> Option<&'static core::ffi::CStr> {{\n\
-         let start: u16 = match slot {{ {starts}_ => return None }};\n\
+         let start @ 1.. = *NAME_STARTS.get(slot)? else {{ return None }};\n\
          Some(unsafe {{ core::ffi::CStr::from_ptr({names:?}.as_ptr().add(start as usize).cast()) }})\n}}\n"
     )
 }
@@ -91,23 +96,26 @@ fn groups(target: &Target) -> Vec<&'static [Function]> {
     for version in FUNCTIONS.chunk_by(|a, b| a.since == b.since) {
         groups.extend(version.chunks(GROUP));
     }
-    let apple = if target.system.format() == Format::MachO { APPLE_EXTENSIONS } else { &[] };
-    groups.extend(EXTENSIONS.iter().chain(apple));
+    groups.extend_from_slice(EXTENSIONS);
+    if target.system.format() == Format::MachO {
+        groups.extend_from_slice(APPLE_EXTENSIONS);
+    }
     groups
 }
 
 /// As the macros `export!` and `dispatchers!` take it.
 fn signature(function: &Function) -> String {
-    let mut parameters = Vec::new();
+    let mut parameters = String::new();
     for (index, scalar) in function.parameters.iter().enumerate() {
         // A function that returns a pointer has `errcode_ret` last, if at all.
         let is_last = index + 1 == function.parameters.len();
         let is_code = is_last && [*scalar, function.result] == [Scalar::MutPointer; 2];
-        parameters
-            .push(format!("a{index}: {}", if is_code { "*mut i32" } else { rust_type(*scalar) }));
+        let separator = if is_last { "" } else { ", " };
+        let rust = if is_code { "*mut i32" } else { rust_type(*scalar) };
+        parameters += &format!("a{index}: {rust}{separator}");
     }
-    let Function { name, result, if_null, .. } = function;
-    format!("{name}({}) -> {}, {if_null}", parameters.join(", "), rust_type(*result))
+    let (name, result) = (function.name, rust_type(function.result));
+    format!("{name}({parameters}) -> {result}, {}", function.if_null())
 }
 
 /// Code that declares a function `dllimport` calls through a pointer of this name. `\x01` forbids a prefix.

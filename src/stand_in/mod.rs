@@ -1,6 +1,7 @@
 //! Links the *stand-in*: a small archive that defines every OpenCL function, and loads the machine's
 //! OpenCL when the program first calls one. It needs no other crate, no SDK and no search.
 
+#[cfg(feature = "build")]
 pub(crate) mod archive;
 pub(crate) mod compile;
 pub(crate) mod emit;
@@ -48,14 +49,14 @@ fn plan(host: &Host) -> Plan<()> {
     if host.env.is_docs_rs() {
         return Ok(((), Vec::new()));
     }
-    let target = build_target::of(&host.env, None)?;
+    let target = build_target::of(&host.env)?;
     host.log.start(&host.env, &target);
     if Mode::from_variable(&host.env, &target)? == Some(Mode::Link) {
         return plain_library(host, &target);
     }
     script::out_dir(host)?;
-    let options = Options::new(&host.env, &target, false);
-    let archive = archive::write(host, &target, &options, Mode::Runtime)?;
+    let mut archive = compile::archive(host, &target, Mode::Runtime)?;
+    patch::apply(&mut archive, &target, &Options::new(&host.env, &target, false))?;
     let mut lines = emit::emit(host, &target, &archive)?;
     lines.extend(emit::warning(&target).map(Directive::Warning));
     Ok(((), lines))

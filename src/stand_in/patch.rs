@@ -41,14 +41,16 @@ fn block(target: &Target, options: &Options) -> Vec<u8> {
     let path = path.strip_prefix(r"\\?\").unwrap_or(path);
     let (mut block, switch) = (MARKER.to_vec(), u8::from(options.empty_platform_list));
     if matches!(target.system, System::Msvc | System::MinGw) {
-        block.extend([switch, 0]);
+        block.extend_from_slice(&[switch, 0]);
         if path.encode_utf16().count() <= MAX_PATH_LENGTH {
-            block.extend(path.encode_utf16().flat_map(u16::to_le_bytes));
+            for unit in path.encode_utf16() {
+                block.extend_from_slice(&unit.to_le_bytes());
+            }
         }
     } else {
         block.push(switch);
         if path.len() <= MAX_PATH_LENGTH {
-            block.extend(path.as_bytes());
+            block.extend_from_slice(path.as_bytes());
         }
     }
     block

@@ -1,11 +1,26 @@
 //! The triples of GCC and Clang, in Rust's spelling.
 
+use super::Target;
+use crate::error::Error;
+
 /// Vendors in the triples of Linux toolchains that Rust has no targets for.
 const LINUX_VENDORS: [&str; 8] =
     ["pc", "none", "redhat", "suse", "conda", "buildroot", "ibm", "slackware"];
 
+impl Target {
+    /// Reads a triple that a person gave, who may have it from GCC or Clang.
+    pub fn parse_any(written: &str) -> Result<Self, Error> {
+        let translated = rust_triple(&written.trim().to_ascii_lowercase());
+        match translated.and_then(|triple| Self::parse(&triple).ok()) {
+            // A C compiler links dynamically unless it is told not to, also with musl.
+            Some(target) => Ok(Self { crt_static: false, ..target }),
+            None => Self::parse(written),
+        }
+    }
+}
+
 /// `None` if the triple is already Rust's, or nobody's.
-pub(super) fn rust_triple(triple: &str) -> Option<String> {
+fn rust_triple(triple: &str) -> Option<String> {
     let parts = Vec::from_iter(triple.split('-'));
     let (&first, rest) = parts.split_first()?;
     let architecture = match first {

@@ -1,6 +1,7 @@
 //! The target, parsed once from its triple.
 
 pub(crate) mod architecture;
+#[cfg(feature = "build")]
 mod gcc;
 mod system;
 
@@ -49,16 +50,6 @@ impl Target {
             "windows" => format!("{architecture}-pc-windows-gnu"),
             "cygwin" => format!("{architecture}-pc-cygwin"),
             other => format!("{architecture}-unknown-{other}"),
-        }
-    }
-
-    /// Reads a triple that a person gave, who may have it from GCC or Clang.
-    pub fn parse_any(written: &str) -> Result<Self, Error> {
-        let translated = gcc::rust_triple(&written.trim().to_ascii_lowercase());
-        match translated.and_then(|triple| Self::parse(&triple).ok()) {
-            // A C compiler links dynamically unless it is told not to, also with musl.
-            Some(target) => Ok(Self { crt_static: false, ..target }),
-            None => Self::parse(written),
         }
     }
 
