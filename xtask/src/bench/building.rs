@@ -37,15 +37,15 @@ pub fn clean_builds() -> Outcome {
     };
     let beside_cl_sys = |features| CL_SYS.to_owned() + &ours("build-dependencies", features);
     let probe = Some("opencl_link::probe()");
-    let [cl_sys, stand_in, build, default, runtime, opencl3] = in_turns(
+    let cl_sys = consumer("cl-sys-alone", CL_SYS.to_owned(), None);
+    let link = Some("opencl_link::stand_in::link()");
+    let stand_in = consumer("with-stand-in", beside_cl_sys("'stand-in'"), link);
+    // These builds are short, so each varies more.
+    let [alone, stand_in] = in_turns(21, [&cl_sys, &stand_in]).map(|cost| cost.cpu_seconds);
+    let [cl_sys, build, default, runtime, opencl3] = in_turns(
         3,
         [
-            &consumer("cl-sys-alone", CL_SYS.to_owned(), None),
-            &consumer(
-                "with-stand-in",
-                beside_cl_sys("'stand-in'"),
-                Some("opencl_link::stand_in::link()"),
-            ),
+            &cl_sys,
             &consumer("with-build", ours("build-dependencies", "'build'"), probe),
             &consumer("with-default", ours("build-dependencies", "'default'"), probe),
             &consumer("on-runtime", ours("dependencies", "'runtime'"), None),
@@ -54,7 +54,7 @@ pub fn clean_builds() -> Outcome {
     )
     .map(|cost| cost.cpu_seconds);
     for (what, ours, baseline, goal) in [
-        ("cl-sys and the feature `stand-in`, against cl-sys alone", stand_in, cl_sys, 2.0),
+        ("cl-sys and the feature `stand-in`, against cl-sys alone", stand_in, alone, 2.0),
         ("`probe()`, against the same", default, cl_sys, 9.5),
         ("`probe()` with only the feature `build`, against the same", build, cl_sys, 9.5),
         ("`runtime` alone, against a consumer of opencl3", runtime, opencl3, 0.33),
