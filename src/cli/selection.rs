@@ -37,7 +37,7 @@ impl Selection {
     pub fn warn_if_overruled(&self, host: &Host, library: &Library) {
         if let (Some(flag), Some(target)) = (self.mode, &library.target)
             && let Some((variable, _)) = host.env.setting(target, "OPENCL_LINK_MODE")
-            && let Ok(Some(mode)) = Mode::from_variable(&host.env, target)
+            && let mode = library.mode
             && mode != flag
         {
             output::warning(&format!(

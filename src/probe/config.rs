@@ -146,8 +146,9 @@ impl Config {
 fn for_documentation(host: &Host) -> Library {
     Library {
         target: None,
-        consumer: Consumer::Cargo,
+        mode: Mode::Auto,
         link: Link::StandIn(Options::default()),
+        link_in_sdk: Link::StandIn(Options::default()),
         source: "DOCS_RS".to_owned(),
         headers: headers::search::of_host(host),
         rejected: Vec::new(),

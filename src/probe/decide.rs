@@ -1,7 +1,7 @@
 //! The one decision: which library and which headers a build gets. Everything else only renders its result.
 
 use super::library::Library;
-use super::link::Link;
+use super::link::{Kind, Link};
 use super::request::{Consumer, Purpose, Request};
 use super::search::Search;
 use super::sources::place::Place;
@@ -39,7 +39,8 @@ pub(super) fn decide(request: &Request<'_>) -> Result<Library, Error> {
     let (link_paths, libs) = link.for_another_linker(target, archive.as_deref());
     Ok(Library {
         target: Some(target.clone()),
-        consumer,
+        mode,
+        link_in_sdk: link_in_sdk(request, &link)?,
         is_stand_in_packed: archive::packed(host, target).is_some(),
         warnings: warnings::about(request, &link, &because, &headers, &search.rejected),
         rejected: [search.rejected, headers.too_old.clone()].concat(),
@@ -113,6 +114,21 @@ fn without_a_library(request: &Request<'_>, search: &mut Search<'_>) -> Result<C
     }
     let options = Options { fallback: search.off_the_path.take(), ..request.stand_in.clone() };
     Ok(stand_in(options, Because::NoLibrary))
+}
+
+/// Build systems do not look for a DLL, so an SDK folder gets an archive that leads to the same one.
+fn link_in_sdk(request: &Request<'_>, link: &Link) -> Result<Link, Error> {
+    let dll = match link {
+        Link::File(dll) if request.target.system.is_windows() && Kind::of(dll) == Kind::Shared => {
+            dll
+        }
+        _ => return Ok(link.clone()),
+    };
+    #[cfg(feature = "cli")]
+    if request.consumer.is_project() && request.purpose == Purpose::Link {
+        return super::import_library::link(request.host, request.target, Some(dll));
+    }
+    Ok(Link::StandIn(Options { fallback: Some(dll.file.clone()), ..Options::default() }))
 }
 
 fn has_stand_in(request: &Request<'_>) -> bool {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::headers::Headers;
 use super::link::{Kind, Link};
-use super::request::Consumer;
 use crate::api::version::Version;
 use crate::cache::Cache;
 use crate::error::{Error, Rejected};
+use crate::mode::Mode;
 use crate::target::Target;
 
 /// What a probe chose, and what it rejected. It never changes once it is made.
@@ -15,8 +15,10 @@ use crate::target::Target;
 pub struct Library {
     /// `None` on docs.rs, where nothing is linked.
     pub(crate) target: Option<Target>,
-    pub(crate) consumer: Consumer,
+    pub(crate) mode: Mode,
     pub(crate) link: Link,
+    /// The same, except where that is a DLL.
+    pub(crate) link_in_sdk: Link,
     pub(crate) source: String,
     pub(crate) headers: Headers,
     pub(crate) rejected: Vec<Rejected>,

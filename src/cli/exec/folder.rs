@@ -22,7 +22,6 @@ const IMPLICIT_INCLUDE: &str = "implicit-include";
 
 pub struct Folder {
     pub path: PathBuf,
-    pub mode: Mode,
     pub compiler: Compiler,
     pub library: Library,
     pub sdk: Sdk,
@@ -43,11 +42,8 @@ impl Folder {
         files.extend(for_linkers);
         files.extend(sdk.headers.iter().map(implicit_header));
 
-        let mode =
-            Mode::from_variable(&host.env, &sdk.target)?.or(selection.mode).unwrap_or_default();
-        let path =
-            cache(host).folder(&name(host, selection, mode, compiler, &sdk.target), &files)?;
-        Ok(Self { path, mode, compiler, library, sdk })
+        let name = name(host, selection, library.mode, compiler, &sdk.target);
+        Ok(Self { path: cache(host).folder(&name, &files)?, compiler, library, sdk })
     }
 
     /// The folder for `-L`.

@@ -87,7 +87,7 @@ fn for_linkers(variables: &mut BuildVariables, host: &Host, folder: &Folder) {
         || is_shadowed_by_system_library(host, folder);
     variables.prepend_path("LIBRARY_PATH", &folder.link_path());
     let flag = quote::flag(&format!("-L{}", slashed(&folder.link_path())));
-    match folder.mode {
+    match folder.library.mode {
         _ if !needs_flags => {}
         Mode::Runtime => variables.prepend("LDFLAGS", &flag, " "),
         // A library that the user's own `-L` leads to is linked, as it is without `exec`.

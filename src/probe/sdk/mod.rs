@@ -8,17 +8,13 @@ use std::path::PathBuf;
 use super::headers::Headers;
 use super::library::Library;
 use super::link::{Kind, Link};
-use super::request::Consumer;
 use crate::api::signatures::FUNCTIONS;
 use crate::api::version::Version;
 use crate::cache::files::read;
 use crate::cache::{self, Cache, File};
 use crate::error::Error;
 use crate::host::Host;
-use crate::inspect::compatible::Compatible;
-use crate::mode::Mode;
 use crate::stand_in::archive;
-use crate::stand_in::options::Options;
 use crate::target::{Format, Target};
 
 /// The parts of an SDK folder. No file names a path outside the folder.
@@ -34,18 +30,13 @@ pub(crate) struct Sdk {
 impl Sdk {
     pub fn new(host: &Host, chosen: &Library) -> Result<Self, Error> {
         let target = chosen.target.as_ref().expect("only a build script on docs.rs has no target");
-        let link = match &chosen.link {
-            Link::File(dll) if target.system.is_windows() && chosen.kind() == Kind::Shared => {
-                in_place_of_dll(host, target, chosen.consumer, dll)?
-            }
-            link => link.clone(),
-        };
+        let link = chosen.link_in_sdk.clone();
         let library = match &link {
             Link::SystemFramework(_) => ("libOpenCL.tbd".to_owned(), framework_stub()),
             Link::StandIn(options) => {
                 let archive = match &chosen.archive {
                     Some(archive) => archive.clone(),
-                    None => archive::write(host, target, options, Mode::Auto)?,
+                    None => archive::write(host, target, options, chosen.mode)?,
                 };
                 (target.archive_name("OpenCL"), read(&archive)?)
             }
@@ -88,21 +79,6 @@ impl Library {
         };
         self.cache.folder(&name, &files)
     }
-}
-
-/// Build systems do not look for a DLL, so they get an archive that leads to the same one.
-#[cfg_attr(not(feature = "cli"), allow(unused_variables))]
-fn in_place_of_dll(
-    host: &Host,
-    target: &Target,
-    consumer: Consumer,
-    dll: &Compatible,
-) -> Result<Link, Error> {
-    #[cfg(feature = "cli")]
-    if consumer != Consumer::Cargo {
-        return super::import_library::link(host, target, Some(dll));
-    }
-    Ok(Link::StandIn(Options { fallback: Some(dll.file.clone()), ..Options::default() }))
 }
 
 fn includes(headers: &Headers) -> Result<Vec<File>, Error> {

@@ -118,6 +118,13 @@ fn without_a_compiler_for_the_stand_in_the_advice_works_in_that_mode() {
         assert_has(&error, &[advice]);
         assert_eq!(error.to_string().matches("OPENCL_").count(), 1, "{error}");
         assert!(std::error::Error::source(&error).is_some());
+
+        let resolved = config(None)
+            .mode(mode)
+            .decide(&machine.host(), Consumer::Cargo, Purpose::Report)
+            .unwrap();
+        let later = crate::probe::sdk::Sdk::new(&machine.host(), &resolved).err().unwrap();
+        assert_eq!(later.to_string(), error.to_string());
     }
 }
 
