@@ -6,6 +6,7 @@ use std::path::Path;
 use super::variables::BuildVariables;
 use crate::host::Host;
 use crate::target::Target;
+use crate::zig;
 
 /// The arguments of `cargo` or `maturin`, without those for the program that it runs.
 pub struct Invocation<'a>(Vec<&'a str>);
@@ -24,13 +25,12 @@ impl<'a> Invocation<'a> {
         let configured =
             || cargo_config2::Config::load().ok()?.build_target_for_cli([""; 0]).ok()?.pop();
         let named = option(&self.0, "--target").map(str::to_owned).or_else(configured)?;
-        // `cargo zigbuild` puts a glibc version after the triple.
-        let triple = named.split_once(".2.").map_or(&*named, |(triple, _)| triple);
+        let triple = zig::arguments::triple(&named);
         Target::parse(triple).is_ok().then(|| triple.to_owned())
     }
 
     pub fn uses_zig(&self) -> bool {
-        self.0.first() == Some(&"zigbuild") || self.0.contains(&"--zig")
+        zig::arguments::choose_zig(&self.0)
     }
 }
 

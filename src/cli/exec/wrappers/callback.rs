@@ -15,6 +15,7 @@ use crate::cli::selection::Selection;
 use crate::host::Host;
 use crate::target::Target;
 use crate::text::quote;
+use crate::zig;
 
 /// A shell that `env` set up may call a later release, so the arguments can only grow.
 pub const COMMAND: &str = "__wrapper";
@@ -68,10 +69,10 @@ pub fn run(arguments: &Arguments) -> ! {
             let lib = arguments.lib_for(&target, compiler, &mut variables);
             command.extend(lib.map(|lib| flag("-Lnative=", &lib)));
         }
-        WrappedTool::Zig if !words.iter().any(|word| ["-c", "-E", "-S"].contains(word)) => {
+        WrappedTool::Zig if zig::arguments::make_zig_link(&words) => {
             // Such as `x86_64-linux-gnu.2.17` or `aarch64-macos-none`.
             let named = option(&words, "-target").or(option(&words, "--target"));
-            let named = named.and_then(|it| it.trim_end_matches("-none").split('.').next());
+            let named = named.map(|it| zig::arguments::triple(it.trim_end_matches("-none")));
             let target =
                 named.filter(|it| *it != "native").or(arguments.selection.target.as_deref());
             let lib = arguments.lib_for(target.unwrap_or_default(), Compiler::Zig, &mut variables);

@@ -1,5 +1,8 @@
 //! What `zig cc` needs as a linker. It brings its own C library, and searches for libraries in its own way.
 
+#[cfg(feature = "cli")]
+pub(crate) mod arguments;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
