@@ -50,14 +50,16 @@ pub unsafe fn route(handle: Handle, slot: usize, if_null: i32) -> Route {
 /// As for [`route`], unless `if_null` is zero, which says that the first argument is no object.
 #[inline(always)]
 pub unsafe fn shortcut(handle: Handle, slot: usize, if_null: i32) -> Option<Address> {
-    if if_null == 0 || handle as usize == 0 || slot >= COMMON_SLOTS.load(Acquire) {
+    if if_null == 0 || handle.is_null() || slot >= COMMON_SLOTS.load(Acquire) {
         return None;
     }
     // SAFETY: the caller's promise; the table has this slot, and so has the dispatch data if it is tagged.
     unsafe {
-        let table = (*handle).table;
-        let is_icd2 = *(table as *const usize) == ICD2_TAG;
-        (*if is_icd2 { (*handle).dispatch_data } else { table as _ })[slot]
+        let mut table = (*handle).table;
+        if *(table as *const usize) == ICD2_TAG {
+            table = (*handle).dispatch_data as _;
+        }
+        *table.add(slot)
     }
 }
 
@@ -135,7 +137,7 @@ impl<Last> Refusal<Last> for () {
 impl<T> Refusal<*mut i32> for *mut T {
     #[inline(always)]
     unsafe fn refusal(status: i32, errcode_ret: *mut i32) -> Self {
-        if errcode_ret as usize != 0 {
+        if !errcode_ret.is_null() {
             // SAFETY: the caller's promise.
             unsafe { *errcode_ret = status };
         }

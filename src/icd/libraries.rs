@@ -95,8 +95,7 @@ cfg_if::cfg_if! {
         }
 
         pub fn from_units(units: &[CodeUnit]) -> OsString {
-            // SAFETY: outside Windows, any bytes make a name.
-            unsafe { OsString::from_encoded_bytes_unchecked(units.to_vec()) }
+            text::os_string(units)
         }
     }
 }

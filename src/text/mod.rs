@@ -12,6 +12,15 @@ pub(crate) fn trimmed(value: &OsStr) -> &OsStr {
     unsafe { OsStr::from_encoded_bytes_unchecked(setting::trim(value.as_encoded_bytes())) }
 }
 
+/// A name from its bytes. Only on Unix can it be other than UTF-8.
+#[cfg(feature = "runtime")]
+pub(crate) fn os_string(bytes: &[u8]) -> std::ffi::OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
 /// Whether a character could end a line, steer a terminal or reorder the text around it.
 pub(crate) fn is_control(character: char) -> bool {
     character.is_control()

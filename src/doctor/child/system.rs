@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Once, RwLock};
+use std::sync::RwLock;
 use std::thread::Builder;
 
 #[cfg(unix)]
@@ -16,8 +16,6 @@ use super::protocol::{COMMAND, Job};
 /// This program, in a process group of its own: Ctrl-C does not reach it, and what it starts can be
 /// ended with it. Nothing is written to its input, which closes however this process dies.
 pub fn command(job: &Job) -> io::Result<Command> {
-    static FIRST_CHILD: Once = Once::new();
-    FIRST_CHILD.call_once(keep_exit_statuses);
     let program = std::env::current_exe().map_err(|error| {
         io::Error::new(error.kind(), format!("this program cannot find its own file: {error}"))
     })?;
@@ -31,15 +29,6 @@ pub fn command(job: &Job) -> io::Result<Command> {
         windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP,
     );
     Ok(command)
-}
-
-/// A caller that ignores `SIGCHLD` passes that on, and the system then throws exit statuses away.
-fn keep_exit_statuses() {
-    #[cfg(unix)]
-    // SAFETY: this only restores the default, and installs no handler.
-    unsafe {
-        libc::signal(libc::SIGCHLD, libc::SIG_DFL)
-    };
 }
 
 /// Whether the child has ended. On Unix it is not reaped, so its id cannot go to another process yet.

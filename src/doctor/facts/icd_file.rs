@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use super::loader::LoaderKind;
 use crate::icd::icd_file::{self, Encoding};
+use crate::text::os_string;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IcdFile {
@@ -45,11 +46,4 @@ fn as_loader_reads(loader: LoaderKind, bytes: &[u8]) -> &[u8] {
         _ => bytes.strip_suffix(b"\n").unwrap_or(bytes),
     };
     taken.split(|byte| *byte == 0).next().unwrap_or_default()
-}
-
-fn os_string(bytes: &[u8]) -> OsString {
-    #[cfg(unix)]
-    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
-    #[cfg(not(unix))]
-    return String::from_utf8_lossy(bytes).into_owned().into();
 }
