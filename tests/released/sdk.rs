@@ -84,3 +84,36 @@ fn exec_keeps_its_flags_and_exit_codes() {
     run("exec --target riscv64-linux-gnu --min-version 3.0 -- ./build").exits(1);
     run("exec").exits(2);
 }
+
+#[test]
+fn exec_sets_the_variables_that_build_tools_read() {
+    let scratch = Scratch::default();
+    let assert_sets = |mut exec: Command, names: &str| {
+        let set = exec.envs(["INCLUDE", "LIB"].map(|name| (name, "own"))).ok();
+        for name in names.split(' ') {
+            let value = set.lines().find_map(|line| line.strip_prefix(&format!("{name}=")));
+            assert!(value.is_some_and(|it| it.contains("/opencl-link")), "{name}: {set}");
+        }
+    };
+    assert_sets(
+        with_library(&scratch, &format!("exec {FLAGS} -- env")),
+        "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH CMAKE_PREFIX_PATH PKG_CONFIG_PATH LDFLAGS",
+    );
+    let mut for_msvc = opencl_link("exec --target x86_64-pc-windows-msvc --mode link -- env");
+    for_msvc.env("XDG_CACHE_HOME", scratch.at("cache"));
+    assert_sets(for_msvc, "INCLUDE LIB");
+}
+
+/// Apple's own are in `tests/lab/apple_and_arm.rs`, which can build for macOS.
+#[test]
+fn the_stand_in_defines_the_extensions_that_loaders_export() {
+    let built = testkit::Fixture::new("extern-add").mode("runtime").build();
+    let mut nm = testkit::command("nm");
+    let defined = nm.args(["-j", "--defined-only"]).arg(built.file("lib/libOpenCL.a")).ok();
+    let released = "clGetGLContextInfoKHR clCreateSubDevicesEXT clRetainDeviceEXT clReleaseDeviceEXT \
+        clCreateEventFromGLsyncKHR clCreateFromEGLImageKHR clEnqueueAcquireEGLObjectsKHR \
+        clEnqueueReleaseEGLObjectsKHR clCreateEventFromEGLSyncKHR clGetKernelSubGroupInfoKHR";
+    for name in released.split(' ') {
+        assert!(defined.lines().any(|line| line == name), "{name}");
+    }
+}
