@@ -2,6 +2,7 @@
 
 use testkit::{Built, Run, Scratch, assert_has, command};
 
+use crate::released_command::{VERSION, dist, unpacked};
 use crate::*;
 
 const FRAMEWORK: &str = "/System/Library/Frameworks/OpenCL.framework";
@@ -118,7 +119,10 @@ fn on_macos_c_code_that_calls_apples_extensions_links_against_the_stand_in() {
     let (scratch, built) =
         (Scratch::default(), fixture("extern-add", MACOS).mode("runtime").build());
     let names = "clGetGLContextInfoAPPLE clLogMessagesToSystemLogAPPLE clLogMessagesToStdoutAPPLE \
-                 clLogMessagesToStderrAPPLE clSetMemObjectDestructorAPPLE clCreateEventFromGLsyncKHR";
+                 clLogMessagesToStderrAPPLE clSetMemObjectDestructorAPPLE clCreateEventFromGLsyncKHR \
+                 clCreateImageFromIOSurface2DAPPLE clCreateImageFromIOSurfaceWithPropertiesAPPLE \
+                 clCreateCommandQueueWithPropertiesAPPLE clCreateContextAndCommandQueueAPPLE \
+                 clCreateProgramAndKernelsWithSourceAPPLE clSetKernelArgByNameAPPLE";
     let calls =
         String::from_iter(names.split(' ').map(|name| format!("void {name}(); {name}(); ")));
     let mut clang = command("clang");
@@ -127,4 +131,21 @@ fn on_macos_c_code_that_calls_apples_extensions_links_against_the_stand_in() {
     clang.arg(scratch.file("main.c", format!("int main() {{ {calls} }}"))).ok();
     let undefined = command("llvm-nm").arg("-u").arg(scratch.at("main")).ok();
     assert!(undefined.contains("_dlopen") && !undefined.contains("APPLE"), "{undefined}");
+}
+
+#[test]
+fn the_released_mac_executables_are_linked_for_the_release_that_their_wheels_name() {
+    let scratch = Scratch::default();
+    for (triple, architecture) in [(MACOS, "arm64"), ("x86_64-apple-darwin", "x86_64")] {
+        let mut objdump = command("llvm-objdump");
+        objdump.args(["--macho", "--private-headers", &format!("--arch={architecture}")]);
+        let headers = objdump.arg(unpacked(&scratch, triple).join("opencl-link")).ok();
+        assert_has(&headers, &["EXECUTE", "minos 11.0", "/usr/lib/libSystem.B.dylib"]);
+        // Apple silicon starts nothing unsigned.
+        assert!(architecture != "arm64" || headers.contains("LC_CODE_SIGNATURE"));
+        assert!(
+            dist(&format!("opencl_link-{VERSION}-py3-none-macosx_11_0_{architecture}.whl"))
+                .exists()
+        );
+    }
 }

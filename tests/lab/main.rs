@@ -1,11 +1,14 @@
 //! Foreign targets with real linkers, run under Wine and qemu; and this machine with parts taken away.
 //! `cargo xtask lab` sets it all up.
+//!
+//! Tests start in the order of their names. One that takes a minute on one core should have an early name.
 
 mod apple_and_arm;
 mod applications;
 mod broken_machines;
 #[path = "../cli/diagnosis.rs"]
 mod diagnosis;
+mod doctor_on_windows;
 mod harmless_fixes;
 mod linkers;
 mod loaders;
@@ -18,7 +21,6 @@ mod shared_cache;
 mod toolchains;
 mod watched_machines;
 mod windows;
-mod windows_doctor;
 mod windows_host;
 
 use std::path::PathBuf;

@@ -13,10 +13,10 @@ use testkit::{Ran, Run, Scratch, command, root};
 use crate::kept_builds;
 use crate::machine::on_changed_machine;
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// A file of `cargo xtask dist all`. It is unoptimised.
-fn dist(name: &str) -> PathBuf {
+pub fn dist(name: &str) -> PathBuf {
     static MADE: OnceLock<Ran> = OnceLock::new();
     let made = MADE.get_or_init(|| {
         let _ = std::fs::remove_dir_all(kept_builds("dist/dist"));
@@ -42,7 +42,7 @@ fn dist(name: &str) -> PathBuf {
 }
 
 /// Unpacks the archive for a host, and gives its folder.
-fn unpacked(scratch: &Scratch, triple: &str) -> PathBuf {
+pub fn unpacked(scratch: &Scratch, triple: &str) -> PathBuf {
     let (module, ending) =
         if triple.contains("windows") { ("zipfile", "zip") } else { ("tarfile", "tar.gz") };
     let archive = dist(&format!("opencl-link-{VERSION}-{triple}.{ending}"));

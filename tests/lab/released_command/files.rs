@@ -2,8 +2,8 @@
 
 use testkit::{Run, Scratch, assert_has, command};
 
-use super::{VERSION, dist, unpacked};
-use crate::{ARM, MACOS, lab};
+use super::{VERSION, unpacked};
+use crate::{ARM, lab};
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 
@@ -43,23 +43,6 @@ fn the_linux_executables_start_on_glibc_2_17_and_on_arm() {
         let answer =
             runner.env("RUSTC", "no-rustc").env("XDG_CACHE_HOME", scratch.path()).run().json();
         assert_eq!((&answer["target"], &answer["packed"][0]), (&triple.into(), &"stand-in".into()));
-    }
-}
-
-#[test]
-fn the_mac_executables_are_linked_for_the_release_that_their_wheels_name() {
-    let scratch = Scratch::default();
-    for (triple, architecture) in [(MACOS, "arm64"), ("x86_64-apple-darwin", "x86_64")] {
-        let mut objdump = command("llvm-objdump");
-        objdump.args(["--macho", "--private-headers", &format!("--arch={architecture}")]);
-        let headers = objdump.arg(unpacked(&scratch, triple).join("opencl-link")).ok();
-        assert_has(&headers, &["EXECUTE", "minos 11.0", "/usr/lib/libSystem.B.dylib"]);
-        // Apple silicon starts nothing unsigned.
-        assert!(architecture != "arm64" || headers.contains("LC_CODE_SIGNATURE"));
-        assert!(
-            dist(&format!("opencl_link-{VERSION}-py3-none-macosx_11_0_{architecture}.whl"))
-                .exists()
-        );
     }
 }
 

@@ -22,6 +22,8 @@ pub fn root() -> PathBuf {
 
 /// For `RUSTC`. It compiles each distinct stand-in once for all tests, and needs the usual `PATH`.
 pub fn caching_rustc() -> PathBuf {
+    // Made here, because the script may run as root.
+    std::fs::create_dir_all(root().join("target/stand-ins")).unwrap();
     root().join("tests/support/caching/rustc")
 }
 
