@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod changes;
+mod first_call;
 mod graph;
 mod headers;
 mod linking;
@@ -11,7 +12,6 @@ mod package;
 #[cfg(feature = "cli")]
 mod real_sdk;
 mod shapes;
-mod starting;
 mod sys_crate;
 
 /// Both ways to link.
