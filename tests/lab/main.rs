@@ -43,7 +43,7 @@ fn lab(relative: &str) -> PathBuf {
         .join(relative)
 }
 
-/// A target folder in which other people's crates stay compiled. `cargo xtask lab` removes this project's.
+/// A target folder in which other people's crates stay compiled. This project's are compiled in each run.
 fn kept_builds(name: &str) -> PathBuf {
     lab("builds").join(name)
 }

@@ -42,14 +42,14 @@ pub fn run(filters: &[String]) -> Outcome {
     let rustc = output("rustc -V").ok_or("rustc cannot be run")?;
     let lab = tools::cache()?.join(rustc.split(' ').nth(1).unwrap_or_default());
     shell::run(command("bash lab/setup").arg(&lab))?;
-    remove_own_crates(&lab.join("builds"))?;
+    backdate(&lab.join("builds"))?;
     shell::run(command("bash -c").arg(SESSION).arg(&lab).args(filters))
 }
 
-/// The lab's target folders serve every checkout. Cargo goes by dates, so it would take a newer
-/// build of another checkout for this one's.
-fn remove_own_crates(builds: &Path) -> Outcome {
+/// The lab's target folders serve every checkout. Cargo goes by dates for a checkout's crates, so it
+/// would take a newer build of another checkout for this one's. For a registry's crates it does not.
+fn backdate(builds: &Path) -> Outcome {
     std::fs::create_dir_all(builds)?;
-    let ours = "-type f ( -name *opencl_link-* -o -name libtestkit-* ) -delete";
-    shell::run(command("find").arg(builds).args(ours.split(' ')))
+    let each_file = "-type f -writable -exec touch -d 2000-01-01 {} +";
+    shell::run(command("find").arg(builds).args(each_file.split(' ')))
 }

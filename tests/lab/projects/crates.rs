@@ -3,16 +3,16 @@
 use testkit::{Ran, assert_has, root};
 
 use super::on_bare_machine;
-use crate::lab;
+use crate::{kept_builds, lab};
 
-/// With one target folder and one cache for every run, so that a later one compiles nothing.
+/// With one target folder and one cache for every run. A test removes what it must see compiled.
 #[track_caller]
 fn with_cargo(script: &str) -> Ran {
-    let root = root();
     let prelude = format!(
-        "export CARGO_TARGET_DIR='{0}/target/projects' XDG_CACHE_HOME='{0}/target/projects/cache'
-        export CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0; crates='{0}/tests/projects/crates'\n",
-        root.display()
+        "export CARGO_TARGET_DIR='{0}' XDG_CACHE_HOME='{0}/cache'
+        export CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0; crates='{1}'\n",
+        kept_builds("projects").display(),
+        root().join("tests/projects/crates").display()
     );
     on_bare_machine("devices", &(prelude + script))
 }
@@ -37,6 +37,7 @@ fn lucky_commit_installs_and_runs_and_with_an_empty_platform_list_needs_no_openc
 #[test]
 fn clblast_builds_through_the_cmake_crate_and_bindgen_and_scales_a_vector() {
     let script = "cd \"$crates\"; export CMAKE_TOOLCHAIN_FILE=\"$PWD/blas/quick.cmake\"
+        cargo clean -q --package clblast-sys
         opencl-link exec -- cargo run -q --locked --package blas";
     assert_eq!(with_cargo(script).stdout, "status 0: [2.0, 4.0, 6.0]\n");
 }
