@@ -43,7 +43,9 @@ pub(crate) fn linking(
     let mut lines = Vec::new();
     for folder in folders {
         lines.push(Directive::Search(folder.clone()));
-        lines.extend(is_apple.then(|| Directive::FrameworkSearch(folder.clone())));
+        if is_apple {
+            lines.push(Directive::FrameworkSearch(folder.clone()));
+        }
     }
     // Cargo gives libraries to a package's library alone, so a binary or test that does not use that
     // gets them as arguments.
@@ -51,13 +53,14 @@ pub(crate) fn linking(
     for name in [before, &["OpenCL"], after].concat() {
         if is_apple && name == "OpenCL" {
             lines.push(Directive::Framework);
-            arguments.extend(["-framework".to_owned(), name.to_owned()]);
+            arguments.push(Directive::Argument("-framework".to_owned()));
+            arguments.push(Directive::Argument(name.to_owned()));
         } else {
             lines.push(Directive::Lib(name.to_owned()));
-            arguments.push(target.link_argument(name));
+            arguments.push(Directive::Argument(target.link_argument(name)));
         }
     }
-    lines.extend(arguments.into_iter().map(Directive::Argument));
+    lines.extend(arguments);
     lines
 }
 

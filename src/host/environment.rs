@@ -109,8 +109,13 @@ impl Environment {
 
 #[allow(clippy::disallowed_methods)] // The lint sends every other reader here.
 pub(super) fn of_process() -> Vec<(String, OsString)> {
-    let named = |(name, value): (OsString, _)| Some((name.into_string().ok()?, value));
-    std::env::vars_os().filter_map(named).collect()
+    let mut variables = Vec::new();
+    for (name, value) in std::env::vars_os() {
+        if let Ok(name) = name.into_string() {
+            variables.push((name, value));
+        }
+    }
+    variables
 }
 
 /// `cargo run` sets `OUT_DIR` too, and shells set `HOST`; only a build script gets it with a triple in `HOST`.

@@ -64,7 +64,8 @@ fn flags(host: &Host, target: &Target) -> Vec<String> {
     if target.system.format() == Format::Elf {
         // Here it carries the built-in loader, so size counts. Calls leave it by a jump, and
         // unwind tables would be a fifth of it.
-        flags.extend(["-Copt-level=s", "-Cforce-unwind-tables=no"].map(str::to_owned));
+        flags.push("-Copt-level=s".to_owned());
+        flags.push("-Cforce-unwind-tables=no".to_owned());
         flags.push(format!(
             "-Ctarget-feature={}crt-static",
             if target.crt_static { '+' } else { '-' }
