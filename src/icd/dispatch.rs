@@ -29,28 +29,13 @@ impl Route {
     }
 }
 
-/// Where a call goes. `if_null` is the status for a null handle.
-///
-/// # Safety
-/// `handle` is null or a driver's.
-#[inline(always)]
-pub unsafe fn route(handle: Handle, slot: usize, if_null: i32) -> Route {
-    // SAFETY: the caller's promise.
-    unsafe {
-        match shortcut(handle, slot, if_null) {
-            None => route_by_platform(handle, slot, if_null),
-            function => Route { function, status: CL_SUCCESS },
-        }
-    }
-}
-
 /// The function to call, if it is in a slot that every platform has.
 ///
 /// # Safety
-/// As for [`route`], unless `if_null` is zero, which says that the first argument is no object.
+/// As for [`route`].
 #[inline(always)]
-pub unsafe fn shortcut(handle: Handle, slot: usize, if_null: i32) -> Option<Address> {
-    if if_null == 0 || handle.is_null() || slot >= COMMON_SLOTS.load(Acquire) {
+pub unsafe fn shortcut(handle: Handle, slot: usize) -> Option<Address> {
+    if handle.is_null() || slot >= COMMON_SLOTS.load(Acquire) {
         return None;
     }
     // SAFETY: the caller's promise; the table has this slot, and so has the dispatch data if it is tagged.
@@ -63,18 +48,16 @@ pub unsafe fn shortcut(handle: Handle, slot: usize, if_null: i32) -> Option<Addr
     }
 }
 
-/// [`route`] without the shortcut: it first finds out whose object the handle is.
+/// Where a call goes. `if_null` is the status for a null handle.
 ///
 /// # Safety
-/// As for [`route`].
-#[cold]
-#[inline(never)]
-pub unsafe fn route_by_platform(handle: Handle, slot: usize, if_null: i32) -> Route {
+/// `handle` is null or a driver's.
+pub unsafe fn route(handle: Handle, slot: usize, if_null: i32) -> Route {
     if handle.is_null() {
         return Route::refused(if_null);
     }
     // SAFETY: the caller's promise.
-    match unsafe { function(handle, slot) } {
+    match unsafe { shortcut(handle, slot).or_else(|| function(handle, slot)) } {
         Some(address) => Route::to(address),
         None => missing(slot),
     }

@@ -12,6 +12,7 @@ use crate::api::types::*;
 macro_rules! define {
     ($($_group:ident { $($name:ident($($argument:ident: $type:ty),*) -> $result:ty;)* })*) => {
         dispatchers! {
+            quick_forwarder:
             $($($name($($argument: $type),*) -> $result, const { if_null(first_type!($($type),*)) };)*)*
         }
     };

@@ -8,7 +8,7 @@ use core::ptr::null_mut;
 
 use super::abi::*;
 use super::buffer::c_string;
-use super::dispatch::{Route, route_by_platform};
+use super::dispatch::{Route, route};
 use super::dispatchers::dispatcher;
 use super::macros::call;
 use super::platforms::Platforms;
@@ -76,7 +76,7 @@ macro_rules! on_platform {
             let platform = or_first(platform);
             // SAFETY: the caller keeps OpenCL's rules, and the slot has this signature.
             unsafe {
-                let route = route_by_platform(platform, Slot::$slot as usize, CL_INVALID_PLATFORM);
+                let route = route(platform, Slot::$slot as usize, CL_INVALID_PLATFORM);
                 call!(route, unsafe extern "system" fn(Handle, $($type),*) -> i32, platform $($argument)*)
             }
         }
@@ -118,7 +118,7 @@ unsafe fn route_by_properties(properties: *const isize, slot: Slot) -> Route {
             None if properties.is_null() => or_first(null_mut()),
             _ => null_mut(),
         };
-        route_by_platform(platform, slot as usize, CL_INVALID_PLATFORM)
+        route(platform, slot as usize, CL_INVALID_PLATFORM)
     }
 }
 
@@ -131,7 +131,7 @@ unsafe fn route_by_list(count: u32, list: *const Handle, slot: Slot, if_null: i3
         return Route::refused(CL_INVALID_VALUE);
     }
     // SAFETY: the caller's promise.
-    unsafe { route_by_platform(*list, slot as usize, if_null) }
+    unsafe { route(*list, slot as usize, if_null) }
 }
 
 unsafe extern "system" fn create_context(
@@ -150,7 +150,7 @@ unsafe extern "system" fn create_context(
             }
             // That platform's driver then checks the devices.
             Some(platform) if count > 0 && !devices.is_null() && !(*devices).is_null() => {
-                route_by_platform(platform, Slot::clCreateContext as usize, CL_INVALID_PLATFORM)
+                route(platform, Slot::clCreateContext as usize, CL_INVALID_PLATFORM)
             }
             _ => route_by_list(count, devices, Slot::clCreateContext, CL_INVALID_DEVICE),
         };
@@ -238,7 +238,7 @@ unsafe extern "system" fn extension_for_platform(platform: Handle, name: *const 
         match shared_extension(text) {
             Some(address) => address.as_ptr(),
             None => {
-                call!(route_by_platform(platform, slot as usize, 0), unsafe extern "system" fn(_, _) -> _, platform name)
+                call!(route(platform, slot as usize, 0), unsafe extern "system" fn(_, _) -> _, platform name)
             }
         }
     }

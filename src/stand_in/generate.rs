@@ -41,7 +41,8 @@ pub(super) fn source(target: &Target) -> String {
         source += &format!("mod with_{} {{\nuse crate::source::table;\n", group[0].name);
         let mut names = Vec::new();
         for function in group {
-            source += &format!("export!({}{});\n", signature(function), import(target, function));
+            let (forwarder, signature) = (forwarder(function), signature(function));
+            source += &format!("export!({forwarder}, {signature}{});\n", import(target, function));
             names.push(function.name);
         }
         source += &format!("hide!(\"{}\");\n}}\n", names.join(", "));
@@ -49,10 +50,19 @@ pub(super) fn source(target: &Target) -> String {
     source
 }
 
+/// A quick one takes longer to compile, so it is for the functions that a driver answers within nanoseconds.
+fn forwarder(function: &Function) -> &'static str {
+    let name = function.name;
+    let counts_references = name.starts_with("clRetain") || name.starts_with("clRelease");
+    let is_cheap =
+        counts_references || name.starts_with("clSetKernelArg") || name.ends_with("Info");
+    if is_cheap { "quick_forwarder" } else { "forwarder" }
+}
+
 /// What the built-in loader's `clGetExtensionFunctionAddress` hands out. The exported functions would
 /// bring in their object files, and clash with a program that has symbols of those names.
 fn dispatchers(target: &Target) -> String {
-    let mut module = "mod dispatchers { super::macros::dispatchers! {\n".to_owned();
+    let mut module = "mod dispatchers { super::macros::dispatchers! { forwarder:\n".to_owned();
     let extensions = if target.system.format() == Format::Elf { EXTENSIONS } else { &[] };
     for extension in extensions {
         for function in *extension {

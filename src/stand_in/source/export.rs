@@ -2,8 +2,8 @@
 
 /// One OpenCL function. On Windows, `$import` names the pointer that `dllimport` code calls through.
 macro_rules! export {
-    ($name:ident $parameters:tt -> $result:ty, $if_null:literal $(, $import:literal)?) => {
-        crate::icd::macros::forwarder! { #[unsafe(no_mangle)] table, $if_null, $name $parameters -> $result }
+    ($forwarder:ident, $name:ident $parameters:tt -> $result:ty, $if_null:literal $(, $import:literal)?) => {
+        crate::icd::macros::$forwarder! { #[unsafe(no_mangle)] table, $if_null, $name $parameters -> $result }
 
         $(const _: () = {
             #[unsafe(export_name = $import)]

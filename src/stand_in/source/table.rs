@@ -26,29 +26,22 @@ fn filled(slot: usize) -> Option<Address> {
     Address::new(TABLE.get(slot)?.load(Acquire))
 }
 
+/// # Safety
+/// As for [`dispatch::shortcut`], whose job it does for the stand-in.
+#[inline(always)]
+pub unsafe fn shortcut(handle: Handle, slot: usize) -> Option<Address> {
+    match Address::new(TABLE[slot].load(Acquire)) {
+        // SAFETY: the caller's promise.
+        None if LINUX_OR_BSD => unsafe { dispatch::shortcut(handle, slot) },
+        function => function,
+    }
+}
+
 /// Where a call goes.
 ///
 /// # Safety
 /// As for [`dispatch::route`], unless the function is one of [`own`]'s.
-#[inline(always)]
 pub unsafe fn route(handle: Handle, slot: usize, if_null: i32) -> Route {
-    // SAFETY: the caller's promise.
-    unsafe {
-        let function = match Address::new(TABLE[slot].load(Acquire)) {
-            None if LINUX_OR_BSD => dispatch::shortcut(handle, slot, if_null),
-            function => function,
-        };
-        match function {
-            None => fill_and_route(handle, slot, if_null),
-            function => Route { function, status: CL_SUCCESS },
-        }
-    }
-}
-
-/// # Safety
-/// As for [`route`].
-#[cold]
-unsafe fn fill_and_route(handle: Handle, slot: usize, if_null: i32) -> Route {
     if !lock::once(fill) {
         let is_listing = slot == Slot::clGetPlatformIDs as usize;
         return Route::refused(if is_listing {
@@ -61,7 +54,7 @@ unsafe fn fill_and_route(handle: Handle, slot: usize, if_null: i32) -> Route {
         Route::to(address)
     } else if LINUX_OR_BSD && Platforms::published().get(0).is_some() {
         // SAFETY: the caller's promise.
-        unsafe { dispatch::route_by_platform(handle, slot, if_null) }
+        unsafe { dispatch::route(handle, slot, if_null) }
     } else {
         unexported(slot)
     }
