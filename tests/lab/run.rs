@@ -156,3 +156,18 @@ fn on_windows_the_chosen_device_comes_first_unless_the_process_is_elevated() {
     assert_eq!(listed, "GPU b\nGPU a\n");
     assert_has(said, &["GPU b (GPU, Test platform) first", "cannot hide GPU a"]);
 }
+
+#[test]
+fn a_driver_is_left_out_by_its_file_name_or_its_path() {
+    let machine = cases::laptop();
+    let path = format!("{LIB}/libnvidia-opencl.so.1");
+    for options in ["--without libnvidia-opencl.so.1", &format!("--device all --without {path}")] {
+        assert_eq!(under_run(&machine, options, "/opt/list"), "HD Graphics\n");
+    }
+    let both = format!("--device 0 --without libigdrcl.so --without {path}");
+    assert_has(under_run(&machine, &both, "/opt/list"), &["pthread"]);
+
+    let said = |options: &str| machine.run(&format!("opencl-link run {options} -- true")).stderr;
+    assert_has(said("--without libnvidia.so"), &["Quadro", "no driver called libnvidia.so"]);
+    assert_has(said("--device hd --without libigdrcl.so"), &["left out libigdrcl.so"]);
+}

@@ -53,6 +53,7 @@ impl Arrangement {
         variables.extend(unversioned_loader(system).map_err(|error| error.to_string())?);
         let mut summary = summary(&devices, &listed.devices);
         summary.extend(left_out.iter().map(|what| format!("; left out: {what}")));
+        summary.extend(without(survey).map(|what| format!("; {what}")));
         Ok(Self { variables: variables.into_iter().collect(), summary })
     }
 }
@@ -130,6 +131,14 @@ fn summary(chosen: &[&DeviceFacts], listed: &[DeviceFacts]) -> String {
     }
 }
 
+/// What came of each `--without`, so that a mistyped name shows.
+fn without(survey: &Survey) -> impl Iterator<Item = String> {
+    survey.without.iter().map(|(driver, is_met)| match is_met {
+        true => format!("--without left out {}", printable(driver)),
+        false => format!("--without met no driver called {}", printable(driver)),
+    })
+}
+
 fn no_device(survey: &Survey, choice: &Choice) -> String {
     let devices = Vec::from_iter(survey.offers.iter().map(|offer| &offer.device));
     let mut text = match (&devices[..], &survey.drivers[..]) {
@@ -151,6 +160,7 @@ fn no_device(survey: &Survey, choice: &Choice) -> String {
             .limited_by
             .map(|name| format!("\nOnly the drivers that {name} leads to were tried.")),
     );
+    text.extend(without(survey).map(|what| format!("\n{what}.")));
     text
 }
 

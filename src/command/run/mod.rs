@@ -9,6 +9,7 @@ mod survey;
 mod system;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use self::arrangement::Arrangement;
@@ -28,6 +29,9 @@ pub struct Arguments {
     /// `gpu`, `cpu`, `all`, an index from `devices`, or part of a name [default: $OPENCL_LINK_DEVICE, or the best device]
     #[arg(long, value_name = "D")]
     device: Option<String>,
+    /// Leave out this driver, by its file name or path as `doctor` shows it. It may be repeated
+    #[arg(long, value_name = "DRIVER")]
+    without: Vec<PathBuf>,
     /// Leave out a driver that takes longer than this to open
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = supervisor::seconds)]
     timeout: Duration,
@@ -61,6 +65,6 @@ fn arrange(arguments: &Arguments) -> Result<Arrangement, String> {
     let program = arguments.program.first().and_then(|name| launch::find(name));
     let system = System::examine(&host, program.as_deref(), arguments.timeout);
     let choice = Choice::new(arguments.device.as_deref().unwrap_or_default());
-    let survey = Survey::of(&system, &choice.wanted());
+    let survey = Survey::of(&system, &choice.wanted(), &arguments.without);
     Arrangement::new(&system, &survey, &choice)
 }

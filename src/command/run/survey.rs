@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::system::System;
 use crate::command::child::protocol::Job;
@@ -21,6 +21,8 @@ pub struct Survey {
     pub offers: Vec<Offer>,
     /// The user's variable that says where the drivers are. No other driver is looked for then.
     pub limited_by: Option<&'static str>,
+    /// Each driver of `--without`, and whether it was met.
+    pub without: Vec<(PathBuf, bool)>,
 }
 
 #[derive(Clone)]
@@ -40,7 +42,7 @@ impl Borrow<DeviceFacts> for &Offer {
 const PLATFORMS_PER_DRIVER: usize = 1000;
 
 impl Survey {
-    pub fn of(system: &System<'_>, wanted: &Wanted) -> Self {
+    pub fn of(system: &System<'_>, wanted: &Wanted, without: &[PathBuf]) -> Self {
         let System { disk, variables, loaders, .. } = system;
         let (registrations, installed) = drivers::installed(disk, variables, loaders);
         let limited_by = [VENDORS, VENDOR_PATH].into_iter().find(|name| match *name {
@@ -48,7 +50,8 @@ impl Survey {
             VENDORS => variables.get(name).is_some(),
             _ => variables.is_set(name),
         });
-        let mut survey = Self { limited_by, ..Self::default() };
+        let without = without.iter().map(|driver| (driver.clone(), false)).collect();
+        let mut survey = Self { limited_by, without, ..Self::default() };
         survey.open(system, &registrations, &installed);
 
         let lacks_a_gpu = || !survey.has_gpu() && !hardware::examine().gpus.is_empty();
@@ -93,7 +96,10 @@ impl Survey {
 
     fn open(&mut self, system: &System<'_>, registrations: &Registrations, drivers: &[Unopened]) {
         let allowed = drivers.iter().filter(|it| !self.is_hidden(system, registrations, it));
-        let names = Vec::from_iter(allowed.filter_map(|driver| name_that_opens(system, driver)));
+        let mut named =
+            Vec::from_iter(allowed.filter_map(|it| Some((it, name_that_opens(system, it)?))));
+        named.retain(|(driver, name)| !self.leaves_out(driver, name.as_ref()));
+        let names = Vec::from_iter(named.into_iter().map(|(_, name)| name));
         let runs = system.list_each(&Vec::from_iter(names.iter().map(|it| system.alone(it, &[]))));
         for (name, run) in names.into_iter().zip(runs) {
             let driver = self.drivers.len();
@@ -106,6 +112,17 @@ impl Survey {
             }
             self.drivers.push((name, run));
         }
+    }
+
+    /// Whether `--without` names the driver, by the end of any of its paths.
+    fn leaves_out(&mut self, driver: &Unopened, name: &Path) -> bool {
+        let paths = [Some(name), driver.file.as_deref(), driver.real_file.as_deref()];
+        let is_its = |end: &Path| paths.iter().flatten().any(|path| path.ends_with(end));
+        let mut is_named = false;
+        for (_, is_met) in self.without.iter_mut().filter(|(end, _)| is_its(end)) {
+            (*is_met, is_named) = (true, true);
+        }
+        is_named
     }
 
     /// Whether somebody has kept the driver from programs, through a variable or by emptying its file.
@@ -131,6 +148,8 @@ impl Survey {
             device: device.clone(),
             place: counterpart(listed, index, self.offers.iter()).and_then(|offer| offer.place),
         }));
+        // A device of no known driver may be that of one which is left out.
+        offers.retain(|offer| offer.place.is_some() || self.without.is_empty());
         self.offers.retain(|old| offers.iter().all(|new| new.place != old.place));
         offers.append(&mut self.offers);
         self.offers = offers;
