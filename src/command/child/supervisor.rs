@@ -1,5 +1,6 @@
 //! The parent's side: starts a child, reads its report, and ends it.
 
+use std::ffi::OsString;
 use std::io;
 use std::process::Command;
 use std::time::Duration;
@@ -9,7 +10,6 @@ use super::transcript::Transcript;
 use crate::command::inventory::facts::{Ending, Run};
 use crate::command::variables::{Assignment, apply_to};
 use crate::runtime::child::{self, Outcome};
-use crate::runtime::select::Wanted;
 
 /// `timeout` is for each step: a driver with many devices, or a slow compiler, is not one that hangs.
 pub fn run(job: &Job, assignments: &[Assignment], timeout: Duration) -> Run {
@@ -17,19 +17,21 @@ pub fn run(job: &Job, assignments: &[Assignment], timeout: Duration) -> Run {
 }
 
 /// Runs the job under `opencl-link run`, which has the same limit for each driver.
-pub fn run_under(wanted: &Wanted, job: &Job, assignments: &[Assignment], timeout: Duration) -> Run {
+pub fn run_under(
+    options: &[OsString],
+    job: &Job,
+    assignments: &[Assignment],
+    timeout: Duration,
+) -> Run {
     let command = job.command().map(|inner| {
         let mut run = Command::new(inner.get_program());
-        run.args([
-            "run",
-            &format!("--device={wanted}"),
-            &format!("--timeout={}", timeout.as_secs_f64()),
-        ]);
+        run.args(["run", &format!("--timeout={}", timeout.as_secs_f64())]).args(options);
         run.arg("--").arg(inner.get_program()).args(inner.get_args());
         run
     });
-    let run = supervise(command, assignments, timeout * 3, Transcript::default());
-    Run { choice: Some(wanted.clone()), ..run }
+    let mut run = supervise(command, assignments, timeout * 3, Transcript::default());
+    run.output.retain(|line| !line.starts_with("opencl-link: "));
+    run
 }
 
 /// The job, with a report of the files that it asks for.

@@ -14,8 +14,6 @@ pub enum Goal {
     Once(Vec<DeviceFacts>),
     /// This device passes its tests.
     Healthy(Box<DeviceFacts>),
-    /// A device fails its tests, and none passes them.
-    NoHealthyDevice,
     First(Box<DeviceFacts>),
     /// Each GPU once, and no empty platform.
     TidyList,
@@ -41,9 +39,6 @@ impl Goal {
             Self::Healthy(wanted) => {
                 run.has(wanted) && run.devices.iter().all(|it| !it.is(wanted) || it.is_healthy())
             }
-            Self::NoHealthyDevice => {
-                run.fails_a_device() && !run.devices.iter().any(DeviceFacts::is_healthy)
-            }
             Self::First(wanted) => run.devices.first().is_some_and(|first| first.is(wanted)),
             Self::TidyList => {
                 !run.has_empty_platform()
@@ -67,9 +62,7 @@ pub fn costs_a_device(machine: &Machine, run: &Run) -> bool {
         run.is_fatal() || run.count(device) < now.count(device).min(distinct)
     };
     let is_spoiled = |(index, device): (usize, &DeviceFacts)| {
-        let fails = device.tests.iter().any(|test| test.result.is_failure())
-            || run.unfinished.is_some_and(|(running, _)| running == index);
-        fails
+        run.fails(index)
             && machine.shown().iter().filter(|now| now.is(device)).all(|now| now.is_healthy())
             && machine.shows(device)
     };

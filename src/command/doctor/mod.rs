@@ -59,7 +59,10 @@ fn diagnosis(options: &Arguments, progress: &dyn Fn(String)) -> Diagnosis {
     progress("trying fixes".to_owned());
     let trials = Trials::new(&machine);
     let findings = trial::causes::find(&trials, &diagnose::cases(&machine));
-    let findings = diagnose::conclude(&machine, findings, options.require_gpu);
-    let prescriptions = trial::fixes::prescribe(&trials, findings);
+    let mut findings = diagnose::conclude(&machine, findings, options.require_gpu);
+    if let Some(after) = trial::fixes::outcome(&trials, &findings) {
+        diagnose::foresee(&machine, &after, &mut findings);
+    }
+    let prescriptions = trial::fixes::prescribe(&trials, &findings);
     Diagnosis::new(&machine, build.as_ref(), &prescriptions, trials.effort())
 }

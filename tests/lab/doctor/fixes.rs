@@ -3,13 +3,9 @@
 use testkit::{assert_has, khronos_loader};
 
 use crate::doctor::report::{Diagnosis, only_advice};
-use crate::machine::cases::{NVIDIA_FILES, nvidia, rocm};
+use crate::machine::cases::{NVIDIA_FILES, nvidia, rocm, working_nvidia};
 use crate::machine::doctor::{GPU, POCL, assert_mended, doctor, doctor_after, only_problem};
 use crate::machine::{LIB, Machine};
-
-fn working_nvidia() -> Machine {
-    nvidia("nvidia", &[]).device_files(NVIDIA_FILES).sh("cd /etc/OpenCL/vendors")
-}
 
 #[test]
 fn a_second_name_for_an_icd_file_is_a_warning_whose_fix_keeps_the_gpu() {
@@ -190,18 +186,6 @@ fn a_variable_is_unset_only_if_the_folder_behind_it_has_no_fault() {
 }
 
 #[test]
-fn no_driver_is_registered_beside_an_unreadable_file_that_may_name_it() {
-    let machine = (working_nvidia())
-        .sh(r"chmod 600 nvidia.icd; printf 'libnvidia-opencl.so.1\r\n' >second.icd")
-        .run_by_nobody();
-    let fixes = doctor(&machine).fixes();
-    assert_eq!(fixes.trim(), "sudo chmod a+r /etc/OpenCL/vendors/nvidia.icd");
-    let again = doctor_after(&machine, &fixes);
-    again.assert_healthy_with(GPU);
-    assert_eq!(again.0["devices"].as_array().unwrap().len(), 1);
-}
-
-#[test]
 fn a_driver_that_one_fix_registers_is_there_though_another_has_used_run_before() {
     let machine = (working_nvidia()
         .driver("/opt/rocm/lib/libamdocl64.so", &[r#"-DNAME="Radeon""#]))
@@ -228,19 +212,6 @@ fn a_file_that_other_loaders_can_read_stays_though_a_variable_names_its_driver_h
         .sh(&format!("export LD_LIBRARY_PATH={folder} OCL_ICD_FILENAMES=libnvidia-opencl.so.1"));
     let seen = doctor(&machine);
     assert_has(only_advice(seen.finding("icd-malformed", &[])), &["for other shells"]);
-}
-
-#[test]
-fn a_driver_that_gives_wrong_results_is_not_registered_beside_one_that_works() {
-    let alone = nvidia("nvidia", &["-DWRONG_SUM"])
-        .device_files(NVIDIA_FILES)
-        .sh("rm /etc/OpenCL/vendors/nvidia.icd");
-    assert_has(doctor(&alone).fixes(), &["tee /etc/OpenCL/vendors/nvidia.icd"]);
-
-    let machine = alone.with_pocl();
-    let advice = only_advice(&only_problem(&machine, "driver-unregistered", &["fails a test"]));
-    let command = advice.split('`').nth(1).unwrap().replace("NAME", &format!("'{GPU}'"));
-    assert_has(machine.run(&command).exits(1).stdout, &["kernel-wrong-result"]);
 }
 
 #[test]

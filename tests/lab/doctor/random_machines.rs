@@ -7,22 +7,28 @@ use testkit::{Run, Scratch, command, khronos_loader};
 use crate::doctor::report::Diagnosis;
 use crate::machine::{LIB, Machine};
 
-/// The first two are found by their names even if nothing registers them.
-const LIBRARIES: [&str; 10] = [
-    "libnvidia-opencl.so.1",
-    "/opt/rocm/lib/libamdocl64.so",
-    "/opt/third/libthird.so",
-    "/opt/third/libcrashing.so",
-    "/opt/third/libidle.so",
-    "/opt/third/libshy.so",
-    "/opt/gone/libgone.so",
-    "libgone.so",
+/// Each library, with its driver's options if it exists. Those with a vendor's name are found even if nothing registers them.
+const LIBRARIES: [(&str, Option<&[&str]>); 13] = [
+    ("libnvidia-opencl.so.1", Some(&[])),
+    ("/opt/rocm/lib/libamdocl64.so", Some(&["-DPCI_BUS=7"])),
+    ("/opt/third/libthird.so", Some(&[])),
+    ("/opt/third/libcrashing.so", Some(&["-DCRASH"])),
+    ("/opt/third/libidle.so", Some(&["-DNO_DEVICE"])),
+    ("/opt/third/libshy.so", Some(&[r#"-DDEVICE_IF=!getenv("SHY_HIDE")"#])),
+    ("/opt/gone/libgone.so", None),
+    ("libgone.so", None),
     // Stale ways to the second.
-    "libamdocl64.so",
-    "/opt/rocm-5.7/lib/libamdocl64.so",
+    ("libamdocl64.so", None),
+    ("/opt/rocm-5.7/lib/libamdocl64.so", None),
+    ("libigdrcl.so", Some(&["-DWRONG_SUM"])),
+    ("/opt/third/libcpu.so", Some(&["-DCPU"])),
+    // A lesser driver for the second's GPU.
+    ("/opt/third/libtwin.so", Some(&["-DPCI_BUS=7", r#"-DPLATFORM="rusticl""#])),
 ];
 const NAMES: [&str; 8] =
     ["nvidia.icd", "amdocl64.icd", "0.icd", "z z.icd", "m.icd", "m.icd.off", "t.txt", "U.ICD"];
+
+const AS_ROOT: &str = "/usr/local/setpriv --reuid=0 --regid=0 --clear-groups";
 
 const LISTER: &str = r#"#include <CL/cl.h>
     #include <stdio.h>
@@ -34,10 +40,18 @@ const LISTER: &str = r#"#include <CL/cl.h>
                 clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL), puts(name);
     }"#;
 
+fn device_of(library: &str) -> String {
+    match library {
+        "/opt/third/libcpu.so" => "CPU".to_owned(),
+        "/opt/third/libtwin.so" => device_of(LIBRARIES[1].0),
+        _ => format!("GPU of {library}"),
+    }
+}
+
 /// Shell commands that make a file called `$name`.
 fn entry() -> impl Strategy<Value = String> {
-    let library = prop::sample::select(&[0, 0, 1, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9][..])
-        .prop_map(|n| LIBRARIES[n]);
+    let library = prop::sample::select(&[0, 0, 1, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12][..])
+        .prop_map(|n| LIBRARIES[n].0);
     let format = prop::sample::select(
         &[r"%s\n", r"%s\n", r"%s\n", r"%s\r\n", r#""%s""#, r"%s\nlibsecond.so\n"][..],
     );
@@ -74,16 +88,17 @@ fn set_up() -> impl Strategy<Value = (String, bool)> {
     let variable =
         prop_oneof![1 => Just(":".to_owned()), 2 => setting.prop_map(|it| format!("export {it}"))];
     let sudo = prop::sample::select(&[":", ":", "rm -f /usr/local/bin/sudo /usr/bin/sudo"][..]);
+    let broken = prop::sample::select(&[":", "rm $lib/libigdrcl.so"][..]);
     let entries = prop::array::uniform8(prop::option::weighted(0.55, entry()));
-    (entries, loader, variable, sudo, any::<bool>()).prop_map(
-        |(entries, loader, variable, sudo, is_nobody)| {
+    (entries, loader, variable, sudo, broken, any::<bool>()).prop_map(
+        |(entries, loader, variable, sudo, broken, is_nobody)| {
             let made = NAMES
                 .iter()
                 .zip(entries)
                 .filter_map(|(name, entry)| Some(format!("name='{name}'; {}\n", entry?)));
             (
                 format!(
-                    "cd /etc/OpenCL/vendors\n{}{loader}; export SHY_HIDE=1; {variable}; {sudo}",
+                    "cd /etc/OpenCL/vendors\n{}{loader}; export SHY_HIDE=1; {variable}; {sudo}; {broken}",
                     String::from_iter(made)
                 ),
                 is_nobody,
@@ -95,19 +110,13 @@ fn set_up() -> impl Strategy<Value = (String, bool)> {
 #[test]
 fn on_any_vendors_folder_the_pasted_fixes_lose_nothing_and_bring_what_they_promise() {
     let parts = Scratch::default();
-    for (library, options) in LIBRARIES.iter().zip([
-        &[][..],
-        &[],
-        &[],
-        &["-DCRASH"],
-        &["-DNO_DEVICE"],
-        &[r#"-DDEVICE_IF=!getenv("SHY_HIDE")"#],
-    ]) {
+    for (library, options) in LIBRARIES {
+        let Some(options) = options else { continue };
         let path =
             if library.starts_with('/') { library.to_string() } else { format!("{LIB}/{library}") };
         parts.driver(
             &format!("root{path}"),
-            &[options, &[&format!("-DNAME=\"GPU of {library}\"")]].concat(),
+            &[options, &[&format!("-DNAME=\"{}\"", device_of(library))]].concat(),
         );
     }
     parts.copy("root/opt/khronos/libOpenCL.so.1", khronos_loader());
@@ -130,7 +139,7 @@ fn on_any_vendors_folder_the_pasted_fixes_lose_nothing_and_bring_what_they_promi
         let machine =
             Machine::new().sh(&format!("cp -R {}/* /\n{commands}", parts.at("root").display()));
         let machine = if is_nobody { machine.run_by_nobody() } else { machine };
-        verified.set(verified.get() + assert_fixes_are_harmless(&machine, ""));
+        verified.set(verified.get() + assert_fixes_are_harmless(&machine));
         Ok(())
     };
     TestRunner::new(config).run(&set_up(), test).unwrap();
@@ -147,17 +156,15 @@ struct State {
     report: Diagnosis,
 }
 
-fn state_after(machine: &Machine, earlier: &str, pasted: &str) -> State {
+fn state_after(machine: &Machine, pasted: &str) -> State {
     // An empty file makes CUDA's loader hang, and a program that hangs has no device to lose.
     let seconds = if pasted.is_empty() { 3 } else { 60 };
     let ran = machine.run(&format!(
-        r#"as_root() {{ /usr/local/setpriv --reuid=0 --regid=0 --clear-groups "$@"; }}
-        export TMPDIR=$HOME; umask 077
-        {{ {earlier}
-        {pasted}
+        r#"export TMPDIR=$HOME; umask 077
+        {{ {pasted}
         :; }} >/dev/null
-        timeout {seconds} /opt/list || :; echo ---; as_root env -i /opt/list || :; echo ---
-        as_root find /etc/OpenCL/vendors -mindepth 1 -type f -exec sh -c 'cksum <"$0"' {{}} \; -o -printf '%y %l\n'
+        timeout {seconds} /opt/list || :; echo ---; {AS_ROOT} env -i /opt/list || :; echo ---
+        {AS_ROOT} find /etc/OpenCL/vendors -mindepth 1 -type f -exec sh -c 'cksum <"$0"' {{}} \; -o -printf '%y %l\n'
         echo ---; opencl-link doctor --json --timeout 2 || :"#
     ));
     let stdout = ran.exits(0).stdout;
@@ -167,49 +174,62 @@ fn state_after(machine: &Machine, earlier: &str, pasted: &str) -> State {
     State { devices: lines(0), roots_devices: lines(1), files: lines(2), report }
 }
 
-/// Gives the number of verified fixes. `earlier` has been pasted before.
-fn assert_fixes_are_harmless(machine: &Machine, earlier: &str) -> usize {
-    let before = state_after(machine, earlier, "");
+/// Gives the number of verified fixes.
+fn assert_fixes_are_harmless(machine: &Machine) -> usize {
+    let before = state_after(machine, "");
     let fixes = before.report.fixes();
-    let after = state_after(machine, earlier, &fixes);
+    let after = state_after(machine, &fixes);
     let context = format!(
         "\n{:#}\nafterwards {:?}\n{:#}",
         before.report.0["findings"], after.devices, after.report.0["findings"]
     );
-    assert!(
-        before.devices.iter().all(|device| after.devices.contains(device)),
-        "a device is lost{context}"
-    );
+    // `run` is there to hide a CPU beside a GPU, and for a better first device all the others.
+    let chooses_one =
+        before.report.findings().iter().any(|it| it["code"] == "first-device" && it["fix"] != "");
+    let is_kept = |device: &String| {
+        after.devices.contains(device) || chooses_one || device == "CPU" && fixes.contains(" run ")
+    };
+    assert!(before.devices.iter().all(is_kept), "a device is lost{context}");
     assert!(before.files.iter().all(|file| after.files.contains(file)), "a file is lost{context}");
     assert!(
         before.roots_devices.iter().all(|device| after.roots_devices.contains(device)),
         "root lost a device{context}"
     );
 
-    // A file that becomes readable may name a driver a second time, or have another fault. So that round
-    // must only lose nothing and register no driver, and the next is held to the rest.
-    if fixes.contains("chmod a+r") {
-        assert!(earlier.is_empty() && !fixes.contains("tee "), "{earlier}\n{fixes}");
-        let opening = Vec::from_iter(fixes.lines().filter(|line| line.contains("chmod a+r")));
-        return assert_fixes_are_harmless(machine, &opening.join("\n"));
-    }
-
     let is_once = |device| after.devices.iter().filter(|other| *other == device).count() == 1;
     assert!(after.devices.iter().all(is_once), "a GPU is listed twice{context}");
     let codes =
         |report: &Diagnosis| Vec::from_iter(report.findings().iter().map(|it| it["code"].clone()));
-    let known = codes(&before.report);
+    let mut known = codes(&before.report);
+    // A fault inside a file that only root could read is not the fix's doing.
+    if fixes.contains("chmod a+r") {
+        known.extend(codes(&Diagnosis::of(
+            machine.run(&format!("{AS_ROOT} opencl-link doctor --json --timeout 2")),
+        )));
+    }
     assert!(codes(&after.report).iter().all(|it| known.contains(it)), "a finding is new{context}");
+
+    let broken = device_of("libigdrcl.so");
+    let is_registered = before.report.0["drivers"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .any(|it| it["library"] == "libigdrcl.so" && it["registered"] == true);
+    assert!(
+        !after.devices.contains(&broken) || is_registered || after.devices.len() == 1,
+        "a broken device is let in{context}"
+    );
 
     let verified = Vec::from_iter(
         before.report.findings().iter().filter(|finding| finding["verified"] == true),
     );
     for finding in &verified {
         let message = finding["message"].as_str().unwrap();
-        let named = LIBRARIES[..3].iter().filter(|library| message.contains(*library));
-        let has_all = named
-            .map(|library| format!("GPU of {library}"))
-            .all(|gpu| after.devices.contains(&gpu));
+        let named = LIBRARIES[..3]
+            .iter()
+            .filter(|(library, _)| message.lines().take(2).any(|line| line.contains(library)));
+        let has_all =
+            named.map(|(library, _)| device_of(library)).all(|gpu| after.devices.contains(&gpu));
         assert!(has_all && !after.devices.is_empty(), "no device came of {finding:#}{context}");
         assert!(
             after.report.findings().iter().all(|again| again["fix"] != finding["fix"]),

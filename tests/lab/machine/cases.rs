@@ -57,3 +57,8 @@ pub fn laptop() -> Machine {
     (machine.gpu(0x10de, 0x13b1, "nvidia").device_files(NVIDIA_FILES).with_lister())
         .registered_driver(&format!("{LIB}/libnvidia-opencl.so.1"), 0x10de, &[r#"-DNAME="Quadro""#])
 }
+
+/// Later commands run in its vendors folder.
+pub fn working_nvidia() -> Machine {
+    nvidia("nvidia", &[]).device_files(NVIDIA_FILES).sh("cd /etc/OpenCL/vendors")
+}

@@ -20,23 +20,37 @@ pub fn cases(machine: &Machine) -> Vec<Case> {
             driver.first().library.to_string_lossy(),
             driver.first().named_in
         );
-        cases.extend(of_run(machine, &driver.alone, Some(driver), &whose));
+        cases.extend(of_run(machine, &driver.alone, Some(driver), &[], &whose));
     }
+    let alone = Vec::from_iter(machine.read_drivers().map(|driver| &driver.alone));
     let environments = machine.listings.environments.iter().map(|(_, run)| run);
     for run in
         [&machine.listings.linked, &machine.listings.fallback].into_iter().chain(environments)
     {
         if let Some(file) = &run.file {
-            cases.extend(of_run(machine, run, None, &format!("through {}", file.display())));
+            let whose = format!("through {}", file.display());
+            cases.extend(of_run(machine, run, None, &alone, &whose));
         }
     }
     cases
 }
 
-/// Without a driver, it leaves out what a registered driver accounts for.
-fn of_run(machine: &Machine, run: &Run, driver: Option<&Driver>, whose: &str) -> Vec<Case> {
-    let elsewhere =
-        Vec::from_iter(machine.read_drivers().filter(|_| driver.is_none()).map(|d| &d.alone));
+/// The faults of the platforms and devices that only this listing has.
+pub fn new_in(machine: &Machine, run: &Run) -> impl Iterator<Item = Finding> {
+    let alone = machine.read_drivers().map(|driver| &driver.alone);
+    let known = Vec::from_iter(alone.chain([&machine.listings.linked, &machine.listings.fallback]));
+    let cases = of_run(machine, run, None, &known, "after the other fixes");
+    cases.into_iter().flatten().map(|hypothesis| hypothesis.finding)
+}
+
+/// It leaves out what the runs `elsewhere` account for.
+fn of_run(
+    machine: &Machine,
+    run: &Run,
+    driver: Option<&Driver>,
+    elsewhere: &[&Run],
+    whose: &str,
+) -> Vec<Case> {
     let misses = driver.map_or(&machine.clues.loader, |driver| &machine.clues.of(driver).misses);
     let mut cases = Vec::new();
     for (index, platform) in run.platforms.iter().enumerate().filter(|_| !run.is_fatal()) {

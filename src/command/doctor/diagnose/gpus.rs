@@ -4,8 +4,8 @@
 use super::evidence::Evidence;
 use super::{device_files, kernel_modules, notes, old_gpus, remedies};
 use crate::command::doctor::facts::{
-    Container, DeviceFileKind, Driver, DriverKind, Gpu, Machine, Miss, Registration, Vendor, Why,
-    is_made_by, known,
+    Container, DeviceFileKind, Driver, DriverKind, Gpu, Machine, Miss, Vendor, Why, is_made_by,
+    known,
 };
 use crate::command::doctor::finding::{Cause, Code, Finding};
 use crate::command::doctor::fix::step::Step;
@@ -103,7 +103,7 @@ fn cause(machine: &Machine, gpu: &Gpu) -> Option<Finding> {
     };
     // A file that this user may not read may register its driver.
     let is_served = own.is_some()
-        || machine.registrations.blank.iter().any(Registration::is_forbidden)
+        || machine.registrations.has_unread_file()
         || drivers.iter().any(may_be_its_own);
 
     kernel_modules::finding(machine, gpu, &drivers)

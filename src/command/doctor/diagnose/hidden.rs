@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use super::permissions::{Wanted, let_in};
 use super::remedies::{
     correct_vendors, intended, names, register, repoint, set_aside, who_is_affected,
 };
-use crate::command::child::protocol::Job;
 use crate::command::doctor::facts::{
     Driver, LoaderKind, Machine, NamedIn, Registration, RegistrationState, VENDORS, Vendors,
     VendorsFlaw, known,
@@ -14,21 +12,18 @@ use crate::command::doctor::facts::{
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
 use crate::command::doctor::goal::Goal;
-use crate::command::doctor::hypothesis::{Case, Experiment, Hypothesis};
 use crate::runtime::ranking::{self, Candidate};
 
-pub fn cases(machine: &Machine) -> Vec<Case> {
+pub fn findings(machine: &Machine) -> Vec<Finding> {
     let registrations = &machine.registrations;
     let mut findings = Vec::new();
     if let Vendors::Unusable(flaw) = &registrations.vendors {
         findings.push(unusable_vendors(machine, flaw));
     }
     findings.extend(registrations.blank.iter().filter_map(|file| blank(machine, file)));
-    let mut cases = Vec::from_iter(findings.into_iter().map(|finding| vec![finding.into()]));
     // A file that cannot be read may well name the driver that seems to be unregistered.
-    let all_is_known = machine.loaders.has_one()
-        && !machine.is_under_run()
-        && !registrations.blank.iter().any(Registration::is_forbidden);
+    let all_is_known =
+        machine.loaders.has_one() && !machine.is_under_run() && !registrations.has_unread_file();
 
     // A driver whose file is gone has a finding of its own, whose fix deals with its registrations.
     for driver in machine.drivers.iter().filter(|driver| driver.file.is_some()) {
@@ -37,54 +32,39 @@ pub fn cases(machine: &Machine) -> Vec<Case> {
         if all_is_known && is_hidden(machine, driver) && own_blank_file(machine, driver).is_none() {
             own.extend(overlooked(machine, driver));
         }
-        cases.extend(own.into_iter().map(|finding| {
+        findings.extend(own.into_iter().map(|finding| {
             match is_hidden(machine, driver) && !finding.fix.iter().all(Step::is_advice) {
                 true => letting_in(machine, driver, finding),
-                false => vec![finding.into()],
+                false => finding,
             }
         }));
-        cases.extend(duplicate(machine, driver).map(|finding| vec![finding.into()]));
+        findings.extend(duplicate(machine, driver));
     }
-    cases
+    findings
 }
 
 /// The finding's fix gives programs the driver, unless that is broken and another is not.
-fn letting_in(machine: &Machine, driver: &Driver, finding: Finding) -> Case {
+fn letting_in(machine: &Machine, driver: &Driver, finding: Finding) -> Finding {
     let devices = &driver.alone.devices;
     let finding = who_is_affected(machine, finding, devices);
-    let has_rival = machine.drivers.iter().any(|it| it.name != driver.name && it.may_work());
-    let broken = has_rival.then(|| {
-        let cause =
-            "But it fails a test kernel, and programs could take it before a device that works.";
-        let advice =
-            "to see why it fails, use `opencl-link run --device NAME -- opencl-link doctor`";
-        let job = Job::Driver { test: true, library: driver.name.clone() };
-        Hypothesis::from(finding.because(cause, vec![Step::advise(advice)])).holds_if(Experiment {
-            steps: Vec::new(),
-            job,
-            goal: Goal::NoHealthyDevice,
-        })
-    });
-    broken.into_iter().chain([finding.verified_by(Goal::Devices(devices.clone())).into()]).collect()
+    if !machine.is_better_left_out(driver) {
+        return finding.verified_by(Goal::Devices(devices.clone()));
+    }
+    finding.because(
+        "But it fails a test kernel, and programs could take it before a device that works.",
+        vec![Step::advise(
+            "to see why it fails, use `opencl-link run --device NAME -- opencl-link doctor`",
+        )],
+    )
 }
 
-/// A file that another fix is about to make readable may name the same driver, which would then be listed twice.
-pub fn wait_for_unread_files(machine: &Machine, findings: &mut [Finding]) {
-    let is_opened = |it: &&Registration| match &it.state {
-        RegistrationState::Forbidden(barrier) => {
-            !let_in(machine, barrier, Wanted::Public).1.is_advice()
-        }
-        _ => false,
-    };
-    let Some(unread) = machine.registrations.blank.iter().find(is_opened) else { return };
-    let registers = |step: &Step| matches!(step, Step::Register(_) | Step::Rewrite { .. });
-    for finding in findings.iter_mut().filter(|it| it.fix.iter().any(registers)) {
-        finding.fix = vec![Step::advise(format!(
-            "run the doctor again once you may read {}, which may name this driver too",
-            unread.named_in
-        ))];
-        finding.goals.clear();
-    }
+/// The drivers that work, and whose devices programs get in no other way.
+pub fn wanted_drivers(machine: &Machine) -> impl Iterator<Item = &Driver> {
+    machine.drivers.iter().filter(|driver| {
+        is_hidden(machine, driver)
+            && driver.may_work()
+            && matches!(rank_among_twins(machine, driver), Twin::None)
+    })
 }
 
 fn is_hidden(machine: &Machine, driver: &Driver) -> bool {
@@ -130,34 +110,21 @@ fn unusable_vendors(machine: &Machine, flaw: &VendorsFlaw) -> Finding {
 }
 
 fn blank(machine: &Machine, blank: &Registration) -> Option<Finding> {
-    let finding = |flaw: &str, fix| {
-        let hang = if machine.hangs_on_a_blank_file() {
-            " Linked programs hang in the loader."
-        } else {
-            ""
-        };
-        let message = format!("{} {flaw}, so it names no driver.{hang}", blank.named_in);
-        Finding::new(Code::IcdMalformed, &message, fix)
-    };
+    let RegistrationState::Misread { flaw, .. } = &blank.state else { return None };
+    let hang =
+        if machine.hangs_on_a_blank_file() { " Linked programs hang in the loader." } else { "" };
+    let message = format!("{} {flaw}, so it names no driver.{hang}", blank.named_in);
+    let finding = |fix| Finding::new(Code::IcdMalformed, &message, fix);
     let is_its_driver = |driver: &&Driver| {
         is_hidden(machine, driver)
             && own_blank_file(machine, driver).is_some_and(|own| std::ptr::eq(own, blank))
     };
-    Some(match (&blank.state, machine.drivers.iter().find(is_its_driver)) {
-        (RegistrationState::Forbidden(barrier), _) => {
-            let (why, fix) = let_in(machine, barrier, Wanted::Public);
-            let message =
-                format!("{} may not be read, so the loader finds no driver there.", blank.named_in);
-            Finding::new(Code::IcdMalformed, &message, vec![fix]).and_says(&why)
-        }
-        (RegistrationState::Misread { flaw, .. }, Some(driver)) => {
+    Some(match machine.drivers.iter().find(is_its_driver) {
+        Some(driver) => {
             let fix = Step::rewrite(blank, driver.first().library.clone(), &machine.variables);
-            finding(flaw, fix).verified_by(Goal::Devices(driver.alone.devices.clone()))
+            finding(fix).verified_by(Goal::Devices(driver.alone.devices.clone()))
         }
-        (RegistrationState::Misread { flaw, .. }, None) => {
-            finding(flaw, set_aside(machine, &[blank]))
-        }
-        _ => return None,
+        None => finding(set_aside(machine, &[blank])),
     })
 }
 
@@ -213,8 +180,8 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
     let vendors = &machine.registrations.vendors;
     let is_meant =
         |other: &Driver| other.first().is_intended() || own_blank_file(machine, other).is_some();
-    let is_on_disk = |it: &Driver| it.file.is_some() || !machine.clues.of(it).copies.is_empty();
-    let has_others = machine.drivers.iter().any(|other| is_meant(other) && is_on_disk(other));
+    let has_others =
+        machine.drivers.iter().any(|other| is_meant(other) && machine.is_on_disk(other));
     let mut fix = match rank_among_twins(machine, driver) {
         Twin::None => register(machine, library),
         // Registering it would list the GPU twice.
@@ -301,14 +268,14 @@ fn is_in_a_sound_own_folder(machine: &Machine, registration: &Registration) -> b
 
 enum Twin {
     None,
-    /// Programs have one of its GPUs through a lesser driver.
+    /// A lesser driver is registered for one of its GPUs.
     Better,
     /// A better driver has each of its GPUs.
     Worse,
 }
 
 fn rank_among_twins(machine: &Machine, driver: &Driver) -> Twin {
-    let working = machine.drivers.iter().filter(|it| it.may_work());
+    let working = machine.drivers.iter().filter(|it| it.may_work() || it.name == driver.name);
     let offers = Vec::from_iter(working.enumerate().flat_map(|(index, it)| {
         it.alone
             .devices
@@ -323,7 +290,7 @@ fn rank_among_twins(machine: &Machine, driver: &Driver) -> Twin {
             Twin::Worse
         }
         _ if (0..devices.len())
-            .any(|it| owners[it].is_read() && better(it).is_some_and(is_own)) =>
+            .any(|it| owners[it].first().is_intended() && better(it).is_some_and(is_own)) =>
         {
             Twin::Better
         }

@@ -1,6 +1,6 @@
 //! The list of devices that a program gets, however well each driver works alone.
 
-use crate::command::doctor::facts::{DeviceFacts, Machine, Program, candidates, marked};
+use crate::command::doctor::facts::{DeviceFacts, Machine, Program, Run, candidates, marked};
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
 use crate::command::doctor::goal::Goal;
@@ -13,7 +13,7 @@ pub fn judge(machine: &Machine, findings: &mut Vec<Finding>) {
     if run.is_fatal() || run.devices.is_empty() || is_about_to_change {
         return;
     }
-    let first = first_device(machine);
+    let first = first_device(machine, &run.devices);
     let (fix, goal) = match &first {
         Some(finding) => (finding.fix.clone(), finding.goals[0].clone()),
         None => (vec![Step::choose(Wanted::All)], Goal::TidyList),
@@ -42,9 +42,13 @@ pub fn judge(machine: &Machine, findings: &mut Vec<Finding>) {
     findings.extend(first.into_iter().chain(twice).map(|it| it.only_warning_if(!has_failed)));
 }
 
-fn first_device(machine: &Machine) -> Option<Finding> {
-    let devices = &machine.listings.linked.devices;
-    let (all, first) = (candidates(devices), &devices[0]);
+pub fn flaws(machine: &Machine, run: &Run) -> impl Iterator<Item = Finding> {
+    let first = first_device(machine, &run.devices).filter(|_| run.choice.is_none());
+    first.into_iter().chain(twice(&run.devices))
+}
+
+fn first_device(machine: &Machine, devices: &[DeviceFacts]) -> Option<Finding> {
+    let (all, first) = (candidates(devices), devices.first()?);
     let order = ranking::order(&all);
     let index = order.iter().copied().find(|index| devices[*index].is_healthy())?;
     let best = &devices[index];

@@ -22,11 +22,14 @@ mod remedies;
 mod shortfall;
 #[cfg(all(test, unix))]
 mod tests;
+mod unread;
 
 use super::finding::{Cause, Code, Finding, Severity};
 use super::fix::step::Step;
+use super::goal::Goal;
 use super::hypothesis::Case;
-use crate::command::doctor::facts::Machine;
+use crate::command::doctor::facts::{Machine, Run};
+use crate::runtime::select::Wanted;
 
 const UNKNOWN: &str = "The cause is unknown. Put the output of `opencl-link doctor --json`, the \
     system's version and the GPU's model in a bug report.";
@@ -34,10 +37,9 @@ const UNKNOWN: &str = "The cause is unknown. Put the output of `opencl-link doct
 pub fn cases(machine: &Machine) -> Vec<Case> {
     let mut cases = build::cases(machine);
     if machine.not_started().is_none() {
-        for rule in [programs::cases, loader::cases, hidden::cases, drivers::cases, devices::cases]
-        {
-            cases.extend(rule(machine));
-        }
+        cases.extend([programs::cases(machine), loader::cases(machine)].concat());
+        cases.extend(hidden::findings(machine).into_iter().map(|finding| vec![finding.into()]));
+        cases.extend([drivers::cases(machine), devices::cases(machine)].concat());
     }
     cases
 }
@@ -56,7 +58,7 @@ pub fn conclude(machine: &Machine, mut findings: Vec<Finding>, require_gpu: bool
     let steps = Vec::from_iter(findings.iter().flat_map(|finding| finding.fix.clone()));
     findings.retain(|finding| !finding.moot_after.iter().any(|step| steps.contains(step)));
     spare_idle_drivers(machine, &mut findings);
-    hidden::wait_for_unread_files(machine, &mut findings);
+    unread::explain(machine, &mut findings);
     let mut findings = merged(findings);
     if !findings.iter().any(|finding| finding.is_problem() && finding.code != Code::BuildFails) {
         findings.extend(shortfall::finding(machine, require_gpu));
@@ -68,6 +70,21 @@ pub fn conclude(machine: &Machine, mut findings: Vec<Finding>, require_gpu: bool
     add_prerequisites(machine, &mut findings);
     findings.sort_by_key(|finding| (finding.severity, finding.code));
     findings
+}
+
+/// Warns of what is wrong with the devices that programs get `after` the fixes, so that the next report has nothing new.
+pub fn foresee(machine: &Machine, after: &Run, findings: &mut Vec<Finding>) {
+    let is_told = |flaw: &Finding| findings.iter().any(|it| it.code == flaw.code);
+    let of_list = list::flaws(machine, after).filter(|flaw| !is_told(flaw));
+    let of_list = of_list.map(|flaw| flaw.and_says("That is so after the other fixes."));
+    for flaw in Vec::from_iter(devices::new_in(machine, after).chain(of_list)) {
+        // Any other choice of devices would take away what the fixes bring.
+        let (fix, goals) = match flaw.code {
+            Code::GpuListedTwice => (Step::choose(Wanted::All), vec![Goal::TidyList]),
+            _ => (Step::advise("apply the other fixes, then run the doctor again"), Vec::new()),
+        };
+        findings.push(Finding { fix: vec![fix], goals, severity: Severity::Warning, ..flaw });
+    }
 }
 
 /// A driver without a device is only a warning if another finding's fix brings a device, unless that driver's GPU is present.

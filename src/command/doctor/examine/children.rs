@@ -107,16 +107,13 @@ impl<'a> Children<'a> {
         unopened: Vec<Unopened>,
         other: Option<Job>,
     ) -> (Vec<Driver>, Option<Run>) {
-        let job_for = |driver: &Unopened| Job::Driver {
-            test: driver.registrations[0].is_read(),
-            library: driver.name.clone(),
-        };
+        let job_for = |driver: &Unopened| Job::Driver { test: true, library: driver.name.clone() };
         let jobs = Vec::from_iter(unopened.iter().map(job_for).chain(other));
         // The longer limit tells a slow driver from one that hangs.
         let patient = Self { timeout: self.timeout.mul_f64(1.75), ..*self };
         let run = |job: &Job| {
             let run = match job {
-                Job::Driver { test: true, library } => compilers::test(&patient, library),
+                Job::Driver { library, .. } => compilers::test(&patient, library),
                 _ => patient.run(job),
             };
             if run.has_hung() { Run { ending: Ending::TimedOut(self.timeout), ..run } } else { run }

@@ -109,8 +109,9 @@ fn with_more(disk: &Disk<'_>, mut machine: Machine) -> (Machine, Found) {
     let off = machine.registrations.turned_off.iter().map(|it| it.library.as_os_str());
     let present = Vec::from_iter(machine.drivers.iter().map(|it| it.name.as_os_str()).chain(off));
     let has_driver = |vendor| machine.drivers.iter().any(|it| it.vendor() == Some(vendor));
-    let lacks_a_gpu =
-        machine.drivers.is_empty() || !machine.unreached_vendors().into_iter().all(has_driver);
+    let lacks_a_gpu = machine.drivers.is_empty()
+        || machine.registrations.has_unread_file()
+        || !machine.unreached_vendors().into_iter().all(has_driver);
     let search::More { drivers, unknown, found } =
         search::for_more(disk, &machine.variables, &machine.loaders, &present, lacks_a_gpu);
     let children = Children { timeout: machine.timeout, ..Children::on(&machine) };
@@ -146,6 +147,7 @@ fn needs_a_closer_look(machine: &Machine) -> bool {
     let shown = machine.shown();
     let has_a_fault = machine.listings.linked.is_fatal()
         || machine.drivers.iter().any(|driver| machine.is_failing(driver))
+        || machine.registrations.has_unread_file()
         || shown.is_empty()
         || shown.iter().any(|device| !device.is_healthy())
         || !machine.unreached_vendors().is_empty()

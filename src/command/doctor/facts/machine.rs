@@ -1,6 +1,7 @@
 //! All the facts together, and which devices they add up to.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -157,6 +158,26 @@ impl Machine {
         self.listings.linked.has_hung()
             && self.loaders.used.kind == LoaderKind::Khronos
             && !self.registrations.blank.is_empty()
+    }
+
+    /// Whether programs do not get the driver now, none of its devices passes, and it has a rival.
+    pub fn is_better_left_out(&self, driver: &Driver) -> bool {
+        !driver.is_read()
+            && driver.alone.fails_a_device()
+            && !driver.alone.devices.iter().any(DeviceFacts::is_healthy)
+            && self.has_rival(Some(&driver.name))
+    }
+
+    /// Whether a driver other than this one works, or is registered and may work after a fix.
+    pub fn has_rival(&self, name: Option<&OsString>) -> bool {
+        self.drivers.iter().filter(|it| Some(&it.name) != name).any(|it| {
+            let may_be_mended = self.is_on_disk(it) && !it.has_device() && !it.is_mesa();
+            it.may_work() || it.first().is_intended() && may_be_mended
+        })
+    }
+
+    pub fn is_on_disk(&self, driver: &Driver) -> bool {
+        driver.file.is_some() || !self.clues.of(driver).copies.is_empty()
     }
 
     /// Whether a driver deserves a closer look.

@@ -1,6 +1,6 @@
 //! A fix as the user gets it: one line for their shell, and advice apart from that.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 
 use super::command::Command;
 use crate::command::doctor::facts::{Machine, NAMING_DRIVERS, Program, RootAccess, Shell};
@@ -90,10 +90,20 @@ fn run(machine: &Machine, wanted: &Wanted) -> Option<String> {
     let shell = machine.surroundings.shell;
     let own = word(shell, &machine.surroundings.own_name)?;
     let call = if shell == Shell::Powershell && own.starts_with('"') { "& " } else { "" };
-    Some(match wanted {
-        Wanted::Best => format!("{call}{own} run"),
-        _ => format!("{call}{own} run --device {}", word(shell, wanted.to_string().as_ref())?),
-    })
+    let options = options_for_run(machine, wanted).into_iter().map(|it| word(shell, &it));
+    let words = [Some(format!("{call}{own} run"))].into_iter().chain(options);
+    Some(Option::<Vec<_>>::from_iter(words)?.join(" "))
+}
+
+/// `run` takes unregistered drivers too, so it is told which of them are broken.
+pub fn options_for_run(machine: &Machine, wanted: &Wanted) -> Vec<OsString> {
+    let device = (*wanted != Wanted::Best).then(|| ["--device".into(), wanted.to_string().into()]);
+    let broken = machine.drivers.iter().filter(|driver| machine.is_better_left_out(driver));
+    device
+        .into_iter()
+        .chain(broken.map(|it| ["--without".into(), it.name.clone()]))
+        .flatten()
+        .collect()
 }
 
 fn spelled(

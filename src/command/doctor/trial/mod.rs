@@ -13,6 +13,7 @@ use std::time::Instant;
 
 use super::examine::children::Children;
 use super::fix::command::Command;
+use super::fix::written;
 use crate::command::child::protocol::Job;
 use crate::command::child::scratch::Scratch;
 use crate::command::child::supervisor;
@@ -105,7 +106,11 @@ impl<'a> Trials<'a> {
             };
             self.count.fetch_add(1, Relaxed);
             let run = match choice_in(&trial.commands) {
-                Some(wanted) => supervisor::run_under(wanted, job, &assignments, timeout),
+                Some(wanted) => {
+                    let options = written::options_for_run(self.machine, wanted);
+                    let run = supervisor::run_under(&options, job, &assignments, timeout);
+                    Run { choice: Some(wanted.clone()), ..run }
+                }
                 None => supervisor::run(job, &assignments, timeout),
             };
             (run.choice.is_some() || !matches!(run.ending, Ending::NotStarted(_))).then_some(run)

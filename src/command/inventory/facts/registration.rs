@@ -22,6 +22,20 @@ pub struct Registrations {
     pub layers: Vec<Registration>,
 }
 
+impl Registrations {
+    /// The files and folders that this user may not read, and which may therefore name any driver.
+    pub fn unread(&self) -> impl Iterator<Item = (&Path, &Barrier)> {
+        self.blank.iter().filter_map(|it| match &it.state {
+            RegistrationState::Forbidden(barrier) => Some((it.file()?, barrier)),
+            _ => None,
+        })
+    }
+
+    pub fn has_unread_file(&self) -> bool {
+        self.unread().next().is_some()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Registration {
     pub library: OsString,
@@ -63,10 +77,6 @@ pub enum RegistrationState {
 impl Registration {
     pub fn is_read(&self) -> bool {
         self.state == RegistrationState::Read
-    }
-
-    pub fn is_forbidden(&self) -> bool {
-        matches!(self.state, RegistrationState::Forbidden(_))
     }
 
     pub fn file(&self) -> Option<&Path> {

@@ -60,9 +60,13 @@ impl Run {
 
     /// Whether a device failed a query or a test, or ended the process in one.
     pub fn fails_a_device(&self) -> bool {
-        self.unfinished.is_some()
-            || !self.failed_queries.is_empty()
-            || self.devices.iter().any(DeviceFacts::fails_a_test)
+        !self.failed_queries.is_empty() || (0..self.devices.len()).any(|index| self.fails(index))
+    }
+
+    /// Whether the device with this index failed a test, or ended the process in one.
+    pub fn fails(&self, index: usize) -> bool {
+        self.devices[index].fails_a_test()
+            || self.unfinished.is_some_and(|(running, _)| running == index)
     }
 
     pub fn has_hung(&self) -> bool {

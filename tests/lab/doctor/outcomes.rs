@@ -1,0 +1,95 @@
+//! What programs get after the fixes: no broken device beside a working one, and nothing that the report did not foretell.
+
+use testkit::{assert_has, khronos_loader};
+
+use crate::doctor::report::{only_advice, verified_fix};
+use crate::machine::cases::{NVIDIA_FILES, nvidia, rocm};
+use crate::machine::doctor::{EACH_GPU, GPU, POCL, doctor, doctor_after, only_problem};
+use crate::machine::{LIB, Machine};
+
+const HIDDEN: &str = r#"-DDEVICE_IF=!getenv("CUDA_VISIBLE_DEVICES")"#;
+
+fn broken_nvidia(set_up: &str) -> Machine {
+    nvidia("nvidia", &["-DWRONG_SUM", HIDDEN])
+        .device_files(NVIDIA_FILES)
+        .sh(&format!("cd /etc/OpenCL/vendors; {set_up}"))
+}
+
+/// Ways to keep programs from a driver, and the finding for each beside PoCL.
+const KEPT_OUT: [(&str, &str); 6] = [
+    ("rm nvidia.icd", "driver-unregistered"),
+    (": >nvidia.icd", "icd-malformed"),
+    ("mv nvidia.icd nvidia.icd.off", "gpu-without-driver"),
+    ("export CUDA_VISIBLE_DEVICES=", "driver-no-device"),
+    ("rm nvidia.icd; export CUDA_VISIBLE_DEVICES=", "driver-no-device"),
+    ("echo $lib/libnvidia-opencl.so.0 >nvidia.icd", "driver-missing"),
+];
+
+#[test]
+fn no_fix_lets_in_a_driver_that_gives_wrong_results_beside_one_that_works() {
+    for (set_up, code) in KEPT_OUT {
+        let machine = broken_nvidia(set_up).with_pocl();
+        let advice = only_advice(&only_problem(&machine, code, &["fails a test kernel"]));
+        let command = advice.split('`').nth(1).unwrap().replace(" NAME", &format!(" '{GPU}'"));
+        let ran = machine.run(&format!("{command} || :; opencl-link doctor"));
+        assert_has(ran.exits(1).stdout, &["kernel-wrong-result"]);
+    }
+}
+
+#[test]
+fn no_fix_lets_in_a_broken_driver_beside_one_that_another_fix_brings() {
+    let machine = (broken_nvidia("rm nvidia.icd; echo libamdocl64.so >amdocl64.icd"))
+        .driver("/opt/rocm/lib/libamdocl64.so", &[r#"-DNAME="Radeon""#]);
+    let mended = doctor_after(&machine, &doctor(&machine).fixes());
+    assert!(mended.has_device("Radeon") && mended.0["devices"].as_array().unwrap().len() == 1);
+}
+
+#[test]
+fn the_only_driver_is_let_in_though_it_is_broken_and_the_report_says_so_beforehand() {
+    for (set_up, _) in KEPT_OUT {
+        let machine = broken_nvidia(set_up);
+        let seen = doctor(&machine);
+        seen.finding("kernel-wrong-result", &[GPU]);
+        doctor_after(&machine, &seen.fixes()).only_problem("kernel-wrong-result", &[GPU]);
+    }
+}
+
+#[test]
+fn a_fix_through_run_passes_over_an_unregistered_gpu_that_is_broken() {
+    let machine = (broken_nvidia("rm nvidia.icd").with_pocl()).registered_driver(
+        "/opt/libcrashing.so",
+        0x1ed5,
+        &["-DCRASH"],
+    );
+    let seen = doctor(&machine);
+    let fix = verified_fix(seen.finding("driver-crashes", &[]));
+    assert_has(fix, &["--without libnvidia-opencl.so.1"]);
+    doctor_after(&machine, fix).assert_healthy_with(POCL);
+}
+
+#[test]
+fn a_gpu_that_a_fix_would_list_twice_is_listed_once_after_all_the_fixes() {
+    let machine = (rocm(&["-DPCI_BUS=3"]))
+        .driver(&format!("{LIB}/libRusticlOpenCL.so.1"), &["-DPCI_BUS=3", r#"-DPLATFORM="rusticl""#, "-DVENDOR=0x1002"])
+        .register("rusticl", "libRusticlOpenCL.so.1")
+        .device_files("/dev/kfd")
+        .sh("mkdir /opt/rocm-6.1; mv /opt/rocm/lib /opt/rocm-6.1; echo /opt/rocm-5.7/lib/libamdocl64.so >/etc/OpenCL/vendors/amdocl64.icd");
+    let seen = doctor(&machine);
+    assert_has(verified_fix(seen.finding("gpu-listed-twice", &["after the other"])), &[EACH_GPU]);
+    let mended = doctor_after(&machine, &seen.fixes());
+    assert!(mended.findings().is_empty() && mended.0["devices"].as_array().unwrap().len() == 1);
+    assert_ne!(mended.0["devices"][0]["platform"], "rusticl");
+}
+
+#[test]
+fn a_cpu_that_will_come_before_the_new_gpu_is_foretold() {
+    let folder = khronos_loader().parent().unwrap().display().to_string();
+    let machine = (nvidia("nvidia", &[HIDDEN]).device_files(NVIDIA_FILES))
+        .driver("/opt/libcpu.so", &["-DCPU", r#"-DNAME="Slow""#])
+        .sh(&format!(
+            "export LD_LIBRARY_PATH={folder} OCL_ICD_FILENAMES=/opt/libcpu.so CUDA_VISIBLE_DEVICES="
+        ));
+    let seen = doctor(&machine);
+    only_advice(seen.finding("first-device", &["gets Slow", "after the other fixes"]));
+    verified_fix(doctor_after(&machine, &seen.fixes()).finding("first-device", &["gets Slow"]));
+}
