@@ -164,10 +164,18 @@ fn a_driver_is_left_out_by_its_file_name_or_its_path() {
     for options in ["--without libnvidia-opencl.so.1", &format!("--device all --without {path}")] {
         assert_eq!(under_run(&machine, options, "/opt/list"), "HD Graphics\n");
     }
+    let spelled = format!("--without {LIB}/intel-opencl/../libnvidia-opencl.so.1");
+    assert_eq!(under_run(&machine, &spelled, "/opt/list"), "HD Graphics\n");
     let both = format!("--device 0 --without libigdrcl.so --without {path}");
     assert_has(under_run(&machine, &both, "/opt/list"), &["pthread"]);
 
     let said = |options: &str| machine.run(&format!("opencl-link run {options} -- true")).stderr;
     assert_has(said("--without libnvidia.so"), &["Quadro", "no driver called libnvidia.so"]);
     assert_has(said("--device hd --without libigdrcl.so"), &["left out libigdrcl.so"]);
+}
+
+#[test]
+fn the_cpu_can_be_kept_after_the_chosen_gpus() {
+    let listed = under_run(&cases::laptop(), "--device hd --keep-cpu", "/opt/list");
+    assert!(listed.starts_with("HD Graphics\npthread") && listed.lines().count() == 2, "{listed}");
 }

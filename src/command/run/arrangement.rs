@@ -19,11 +19,20 @@ pub struct Arrangement {
 
 impl Arrangement {
     /// The error is for the user.
-    pub fn new(system: &System<'_>, survey: &Survey, choice: &Choice) -> Result<Self, String> {
+    pub fn new(
+        system: &System<'_>,
+        survey: &Survey,
+        choice: &Choice,
+        keep_cpu: bool,
+    ) -> Result<Self, String> {
         let mut chosen = survey.among(&choice.wanted());
         if chosen.is_empty() {
             return Err(no_device(survey, choice));
         }
+        let is_kept = |offer: &&Offer| {
+            keep_cpu && !offer.device.is_gpu() && !chosen.iter().any(|it| std::ptr::eq(*it, *offer))
+        };
+        chosen.extend(Vec::from_iter(survey.offers.iter().filter(is_kept)));
         let crashed = survey.drivers.iter().filter(|(_, run)| !run.finished());
         let mut left_out = Vec::from_iter(
             crashed.map(|(name, run)| format!("{}, which {}", printable(name), run.ending)),
@@ -142,6 +151,9 @@ fn without(survey: &Survey) -> impl Iterator<Item = String> {
 fn no_device(survey: &Survey, choice: &Choice) -> String {
     let devices = Vec::from_iter(survey.offers.iter().map(|offer| &offer.device));
     let mut text = match (&devices[..], &survey.drivers[..]) {
+        ([], []) if survey.without.iter().any(|(_, is_met)| *is_met) => {
+            "no OpenCL driver is left.".to_owned()
+        }
         ([], []) => {
             "no OpenCL driver was found. `opencl-link doctor` says what to install.".to_owned()
         }

@@ -29,6 +29,9 @@ pub struct Arguments {
     /// `gpu`, `cpu`, `all`, an index from `devices`, or part of a name [default: $OPENCL_LINK_DEVICE, or the best device]
     #[arg(long, value_name = "D")]
     device: Option<String>,
+    /// Show the program the CPUs and accelerators too
+    #[arg(long)]
+    keep_cpu: bool,
     /// Leave out this driver, by its file name or path as `doctor` shows it. It may be repeated
     #[arg(long, value_name = "DRIVER")]
     without: Vec<PathBuf>,
@@ -66,5 +69,5 @@ fn arrange(arguments: &Arguments) -> Result<Arrangement, String> {
     let system = System::examine(&host, program.as_deref(), arguments.timeout);
     let choice = Choice::new(arguments.device.as_deref().unwrap_or_default());
     let survey = Survey::of(&system, &choice.wanted(), &arguments.without);
-    Arrangement::new(&system, &survey, &choice)
+    Arrangement::new(&system, &survey, &choice, arguments.keep_cpu)
 }

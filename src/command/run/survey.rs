@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::system::System;
 use crate::command::child::protocol::Job;
+use crate::command::inventory::disk::same_file;
 use crate::command::inventory::facts::{
     DeviceFacts, NamedIn, Registration, Registrations, Run, Unopened, VENDOR_PATH, VENDORS,
     Vendors, counterpart, known,
@@ -114,10 +115,12 @@ impl Survey {
         }
     }
 
-    /// Whether `--without` names the driver, by the end of any of its paths.
+    /// Whether `--without` names the driver, by its file or by the end of a path to it.
     fn leaves_out(&mut self, driver: &Unopened, name: &Path) -> bool {
         let paths = [Some(name), driver.file.as_deref(), driver.real_file.as_deref()];
-        let is_its = |end: &Path| paths.iter().flatten().any(|path| path.ends_with(end));
+        let is_its = |end: &Path| {
+            paths.iter().flatten().any(|path| path.ends_with(end) || same_file(path, end))
+        };
         let mut is_named = false;
         for (_, is_met) in self.without.iter_mut().filter(|(end, _)| is_its(end)) {
             (*is_met, is_named) = (true, true);
