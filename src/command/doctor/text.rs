@@ -37,6 +37,11 @@ pub fn of(report: &Diagnosis) -> String {
     text.extend(report.notes.iter().map(|note| row(LABEL, "note", note)));
     text.extend(report.findings.iter().map(finding_rows));
     text + &match report.findings.iter().filter(|f| f.severity == Severity::Problem).count() {
+        0 if failure.is_some() && !report.findings.is_empty() => {
+            format!(
+                "\n{WARN}The program failed. OpenCL has no fault but the warnings above.{WARN:#}\n"
+            )
+        }
         0 if failure.is_some() => {
             format!("\n{WARN}The program failed, and no fault of OpenCL explains that.{WARN:#}\n")
         }

@@ -199,6 +199,9 @@ fn in_file(loader: &Loader, path: &Path, ending: &str) -> Option<Registration> {
 fn state_of_unread(path: &Path, error: &io::Error) -> RegistrationState {
     let flaw = match (barrier(path, Use::Read), path.read_link()) {
         _ if path.is_dir() => "is a folder".to_owned(),
+        (Some(_), _) if path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0) => {
+            "is empty".to_owned()
+        }
         (Some(barrier), _) => return RegistrationState::Forbidden(barrier),
         (_, Ok(target)) if error.kind() == io::ErrorKind::NotFound => {
             format!("is a link to {}, which does not exist", target.display())

@@ -135,7 +135,7 @@ fn a_loader_that_reads_its_own_empty_folder_is_found_out() {
         "vendors-folder-missed",
         &[path.to_str().unwrap(), &own, "/etc/OpenCL/vendors/pocl.icd"],
     );
-    assert_has(&finding["fix"], &["opencl-link run --device all --shell sh"]);
+    assert_has(&finding["fix"], &["opencl-link run --device all --keep-cpu --shell sh"]);
     setup.assert_mended_by(finding, POCL);
 }
 

@@ -215,7 +215,7 @@ fn of_two_drivers_that_clash_the_one_without_a_device_is_left_out() {
     }
     let parts = ["MesaOpenCL.icd) clashes with", "amdocl64.icd", "option registered twice"];
     let fix = assert_mended(&machine, "loader-fails", &parts, GPU);
-    assert_eq!(fix, EACH_GPU);
+    assert_has(fix, &["--keep-cpu --without", "libMesaOpenCL.so.1"]);
     assert_eq!(doctor(&machine).findings().len(), 1);
 }
 
@@ -333,4 +333,13 @@ fn without_proc_or_with_few_processes_the_doctor_says_that_it_could_not_look() {
     // In between, either answer is right, as long as no driver is blamed.
     assert!(problems(8) <= 1 && problems(12) <= 1);
     assert_eq!(problems(1000), 0);
+}
+
+#[test]
+fn a_stale_file_for_a_gpu_that_is_not_there_is_a_warning_and_says_how_to_turn_it_off() {
+    let machine = (nvidia("nvidia", &[]).device_files(NVIDIA_FILES))
+        .register("amdocl64", "/opt/rocm-5.7/lib/libamdocl64.so");
+    let seen = doctor(&machine);
+    seen.assert_healthy_with(GPU);
+    assert_has(only_advice(seen.finding("driver-missing", &[])), &["amdocl64.icd.off"]);
 }

@@ -35,6 +35,8 @@ fn a_driver_in_a_closed_folder_is_not_called_missing_and_is_not_turned_off() {
     let finding = only_problem(&machine, "driver-forbidden", &["may not enter /opt/vendor."]);
     let fix = finding["fix"].as_str().unwrap();
     let log_in_again = "sudo setpriv --reuid=65534 --regid=65534 --init-groups";
+    let joined = doctor_after(&machine, fix);
+    assert_has(only_advice(joined.finding("driver-forbidden", &[])), &["log in again"]);
     Diagnosis::of(machine.run(&format!("{fix}; {log_in_again} opencl-link doctor --json")))
         .assert_healthy_with(GPU);
 }

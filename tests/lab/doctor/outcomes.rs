@@ -3,8 +3,10 @@
 use testkit::{assert_has, khronos_loader};
 
 use crate::doctor::report::{only_advice, verified_fix};
-use crate::machine::cases::{NVIDIA_FILES, nvidia, rocm};
-use crate::machine::doctor::{EACH_GPU, GPU, POCL, doctor, doctor_after, only_problem};
+use crate::machine::cases::{NVIDIA_FILES, nvidia, rocm, working_nvidia};
+use crate::machine::doctor::{
+    EACH_GPU, GPU, POCL, assert_mended, doctor, doctor_after, only_problem,
+};
 use crate::machine::{LIB, Machine};
 
 const HIDDEN: &str = r#"-DDEVICE_IF=!getenv("CUDA_VISIBLE_DEVICES")"#;
@@ -30,7 +32,7 @@ fn no_fix_lets_in_a_driver_that_gives_wrong_results_beside_one_that_works() {
     for (set_up, code) in KEPT_OUT {
         let machine = broken_nvidia(set_up).with_pocl();
         let advice = only_advice(&only_problem(&machine, code, &["fails a test kernel"]));
-        let command = advice.split('`').nth(1).unwrap().replace(" NAME", &format!(" '{GPU}'"));
+        let command = advice.split('`').nth(1).unwrap();
         let ran = machine.run(&format!("{command} || :; opencl-link doctor"));
         assert_has(ran.exits(1).stdout, &["kernel-wrong-result"]);
     }
@@ -92,4 +94,37 @@ fn a_cpu_that_will_come_before_the_new_gpu_is_foretold() {
     let seen = doctor(&machine);
     only_advice(seen.finding("first-device", &["gets Slow", "after the other fixes"]));
     verified_fix(doctor_after(&machine, &seen.fixes()).finding("first-device", &["gets Slow"]));
+}
+
+#[test]
+fn of_two_drivers_for_one_gpu_the_fix_keeps_the_one_that_works() {
+    let rusticl = ["-DPCI_BUS=3", r#"-DPLATFORM="rusticl""#, r#"-DENABLED_BY="RUSTICL_ENABLE""#];
+    let machine = (rocm(&["-DPCI_BUS=3", "-DWRONG_SUM"]).device_files("/dev/kfd"))
+        .registered_driver(&format!("{LIB}/libRusticlOpenCL.so.1"), 0x1002, &rusticl)
+        .sh("export RUSTICL_ENABLE=radeonsi");
+    for set_up in [":", "unset RUSTICL_ENABLE", "rm /etc/OpenCL/vendors/Rusticl*"] {
+        let fixes = doctor_after(&machine, set_up).fixes();
+        let mended = doctor_after(&machine, &format!("{set_up}\n{fixes}"));
+        mended.assert_healthy_with("rusticl");
+        assert!(mended.findings().is_empty(), "{fixes}");
+    }
+}
+
+#[test]
+fn leaving_out_a_driver_that_crashes_costs_no_cpu() {
+    let machine =
+        working_nvidia().with_pocl().registered_driver("/opt/libcl.so", 0x8086, &["-DCRASH"]);
+    let fix = assert_mended(&machine, "driver-crashes", &[], GPU);
+    assert_has(&fix, &["--without /opt/libcl.so"]);
+    let mended = doctor_after(&machine, &fix);
+    assert!(mended.has_device(POCL) && mended.0["devices"][0]["name"] == GPU, "{fix}");
+}
+
+#[test]
+fn a_folder_that_the_loader_misses_is_one_finding_whose_fix_brings_all_its_drivers() {
+    let machine = (working_nvidia().with_pocl())
+        .sh("touch empty.icd; mkdir /opt/none; export OCL_ICD_VENDORS=/opt/none");
+    let fix = assert_mended(&machine, "vendors-folder-missed", &["nvidia.icd", "pocl.icd"], GPU);
+    assert!(doctor_after(&machine, &fix).has_device(POCL), "{fix}");
+    assert_eq!(doctor(&machine).findings().len(), 1);
 }

@@ -245,3 +245,23 @@ fn a_fix_with_advice_is_only_a_command_in_interactive_zsh() {
     let machine = machine.file("/opt/pasted", format!("{} && /opt/list\n", verified_fix(&finding)));
     assert_has(machine.run("zsh -fi </opt/pasted").stdout, &[GPU]);
 }
+
+#[test]
+fn a_second_gpu_that_a_fault_costs_is_a_problem_if_the_program_failed() {
+    let machine = (rocm(&[r#"-DDEVICE_IF=open("/dev/kfd", O_RDWR) > 0"#]).with_lister())
+        .registered_driver("/opt/libsecond.so", 0x8086, &[r#"-DNAME="HD Graphics""#])
+        .sh("install -m 660 -g video /dev/null /dev/kfd")
+        .run_by_nobody();
+    let needing = |name: &str| doctor_of(&machine, &format!("sh -c '/opt/list | grep {name}'"));
+    needing("HD").assert_healthy_with("HD Graphics");
+    needing("Test").only_problem("device-file-forbidden", &["/dev/kfd"]);
+}
+
+#[test]
+fn a_programs_loader_that_misses_two_drivers_has_one_finding() {
+    let machine = with_conda(healthy().with_pocl())
+        .sh("mount -t tmpfs tmpfs $CONDA_PREFIX/etc/OpenCL/vendors");
+    let seen = doctor_of(&machine, PYOPENCL);
+    let finding = seen.only_problem("vendors-folder-missed", &[GPU, "pocl.icd"]);
+    assert_has(machine.run(verified_fix(finding)).exits(0).stdout, &[GPU, "pthread"]);
+}

@@ -183,13 +183,11 @@ fn assert_fixes_are_harmless(machine: &Machine) -> usize {
         "\n{:#}\nafterwards {:?}\n{:#}",
         before.report.0["findings"], after.devices, after.report.0["findings"]
     );
-    // `run` is there to hide a CPU beside a GPU, and for a better first device all the others.
+    // For a better first device, `run` hides all the others.
     let chooses_one =
         before.report.findings().iter().any(|it| it["code"] == "first-device" && it["fix"] != "");
-    let is_kept = |device: &String| {
-        after.devices.contains(device) || chooses_one || device == "CPU" && fixes.contains(" run ")
-    };
-    assert!(before.devices.iter().all(is_kept), "a device is lost{context}");
+    let is_kept = |device| after.devices.contains(device);
+    assert!(chooses_one || before.devices.iter().all(is_kept), "a device is lost{context}");
     assert!(before.files.iter().all(|file| after.files.contains(file)), "a file is lost{context}");
     assert!(
         before.roots_devices.iter().all(|device| after.roots_devices.contains(device)),

@@ -2,10 +2,10 @@
 
 use testkit::assert_has;
 
-use crate::doctor::report::{Diagnosis, only_advice};
+use crate::doctor::report::{Diagnosis, advice, only_advice};
 use crate::machine::Machine;
 use crate::machine::cases::working_nvidia;
-use crate::machine::doctor::{GPU, POCL, doctor, doctor_after, only_problem};
+use crate::machine::doctor::{GPU, POCL, assert_mended, doctor, doctor_after, only_problem};
 
 fn mended(machine: &Machine) -> Diagnosis {
     doctor_after(machine, &doctor(machine).fixes())
@@ -62,4 +62,34 @@ fn a_file_with_two_names_is_not_opened_since_the_gpu_would_be_listed_twice() {
     let machine =
         working_nvidia().sh("chmod 600 nvidia.icd; ln -s nvidia.icd 10.icd").run_by_nobody();
     assert_has(only_advice(&only_problem(&machine, "icd-malformed", &["10.icd"])), &["as root"]);
+}
+
+#[test]
+fn a_driver_that_an_unrelated_file_may_name_is_reached_without_root() {
+    let machine = |contents: &str| {
+        (working_nvidia().with_pocl().with_lister())
+            .sh(&format!("rm nvidia.icd; printf '{contents}' >old.icd; chmod 600 old.icd"))
+            .run_by_nobody()
+    };
+    let stale = machine("libgone.so");
+    let advice = advice(&only_problem(&stale, "icd-malformed", &[GPU]));
+    let command = advice.rsplit('`').nth(1).unwrap().replace("PROGRAM", "/opt/list");
+    assert_eq!(stale.run(&command).exits(0).stdout.trim(), GPU);
+    // An empty one hides nothing.
+    assert!(mended(&machine("")).findings().is_empty());
+}
+
+#[test]
+fn the_fixes_of_a_doctor_under_sudo_work_in_the_users_shell() {
+    let machine = working_nvidia().sh("rm nvidia.icd").run_by_nobody();
+    let seen = Diagnosis::of(machine.run("sudo env SUDO_USER=nobody opencl-link doctor --json"));
+    doctor_after(&machine, &seen.fixes()).assert_healthy_with(GPU);
+}
+
+#[test]
+fn a_closed_folder_of_the_loaders_does_not_hide_that_it_misses_the_systems() {
+    let machine = (working_nvidia())
+        .sh("install -d -m 700 -o daemon /opt/al; export OCL_ICD_VENDORS=/opt/al")
+        .run_by_nobody();
+    assert_mended(&machine, "vendors-folder-missed", &[], GPU);
 }

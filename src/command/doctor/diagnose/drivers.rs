@@ -150,10 +150,19 @@ fn gone(machine: &Machine, driver: &Driver) -> Finding {
         (named_in, _) => {
             let way =
                 if is_path { "mount its folder" } else { "put its folder on the library path" };
-            let advice = format!(
-                "install the driver again, or {way}; if it is gone for good, turn it off in {named_in}"
-            );
-            (what.to_owned(), vec![Step::advise(advice)])
+            let off = match first.file() {
+                Some(file) => format!("rename {0} to {0}.off", file.display()),
+                None => format!("turn it off in {named_in}"),
+            };
+            let advice =
+                format!("install the driver again, or {way}; if it is gone for good, {off}");
+            let fault = about(driver, Code::DriverMissing, what);
+            // Each GPU that the system shows has a driver, and this one is for no other hardware.
+            let is_spare = machine.can_spare_a_gpu()
+                && driver.vendor().is_some()
+                && !machine.hardware.gpus.is_empty()
+                && machine.unreached_vendors().is_empty();
+            return Finding { fix: vec![Step::advise(advice)], ..fault }.only_warning_if(is_spare);
         }
     };
     Finding { fix, ..about(driver, Code::DriverMissing, &what) }
@@ -170,7 +179,7 @@ fn without_device(machine: &Machine, driver: &Driver, evidence: &Evidence<'_>) -
     }
     let mut case = Vec::from_iter(rusticl(machine, driver));
     if machine.misses(driver) {
-        let fault = fault.clone().only_warning_if(machine.has_gpu());
+        let fault = fault.clone().only_warning_if(machine.can_spare_a_gpu());
         case.extend(experiments(machine, driver, &fault).all(evidence));
     }
 
@@ -179,7 +188,7 @@ fn without_device(machine: &Machine, driver: &Driver, evidence: &Evidence<'_>) -
     let has_hardware = device_file.is_some_and(|miss| miss.why != Why::Absent)
         || !driver.is_mesa()
             && machine.unreached_vendors().iter().any(|v| machine.may_serve(driver, *v));
-    let is_needed = machine.devices().is_empty() || has_hardware && !machine.has_gpu();
+    let is_needed = machine.devices().is_empty() || has_hardware && !machine.can_spare_a_gpu();
     let absent =
         driver.vendor().filter(|vendor| !has_hardware && machine.hardware.gpu(*vendor).is_none());
     let last = match absent {

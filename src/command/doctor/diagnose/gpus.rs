@@ -39,7 +39,9 @@ pub fn explain(machine: &Machine, findings: &mut Vec<Finding>) {
 
     for (cause, vendors) in causes {
         // A laptop's second GPU need not have OpenCL.
-        let mut cause = cause.only_warning_if(machine.has_gpu());
+        let has_no_driver = matches!(cause.code, Code::GpuWithoutDriver | Code::GpuUnsupported);
+        let mut cause =
+            cause.only_warning_if(machine.can_spare_a_gpu() || has_no_driver && machine.has_gpu());
         let symptoms: Vec<Finding>;
         (symptoms, *findings) =
             findings.drain(..).partition(|f| is_symptom(machine, f, &cause, &vendors));

@@ -6,13 +6,13 @@ use super::remedies::{
     correct_vendors, intended, names, register, repoint, set_aside, who_is_affected,
 };
 use crate::command::doctor::facts::{
-    Driver, LoaderKind, Machine, NamedIn, Registration, RegistrationState, VENDORS, Vendors,
+    Driver, LoaderKind, Machine, NamedIn, Registration, RegistrationState, Twins, VENDORS, Vendors,
     VendorsFlaw, known,
 };
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
 use crate::command::doctor::goal::Goal;
-use crate::runtime::ranking::{self, Candidate};
+use crate::command::quote;
 
 pub fn findings(machine: &Machine) -> Vec<Finding> {
     let registrations = &machine.registrations;
@@ -22,14 +22,19 @@ pub fn findings(machine: &Machine) -> Vec<Finding> {
     }
     findings.extend(registrations.blank.iter().filter_map(|file| blank(machine, file)));
     // A file that cannot be read may well name the driver that seems to be unregistered.
-    let all_is_known =
-        machine.loaders.has_one() && !machine.is_under_run() && !registrations.has_unread_file();
+    let is_overlooked = |driver: &Driver| {
+        let may_be_registered =
+            registrations.has_unread_file() && driver.first().named_in == NamedIn::Nothing;
+        is_hidden(machine, driver)
+            && own_blank_file(machine, driver).is_none()
+            && !may_be_registered
+    };
 
     // A driver whose file is gone has a finding of its own, whose fix deals with its registrations.
     for driver in machine.drivers.iter().filter(|driver| driver.file.is_some()) {
         let intended = intended(machine, driver).into_iter();
         let mut own = Vec::from_iter(intended.filter_map(|one| miswritten(machine, driver, one)));
-        if all_is_known && is_hidden(machine, driver) && own_blank_file(machine, driver).is_none() {
+        if machine.loaders.has_one() && !machine.is_under_run() && is_overlooked(driver) {
             own.extend(overlooked(machine, driver));
         }
         findings.extend(own.into_iter().map(|finding| {
@@ -50,20 +55,19 @@ fn letting_in(machine: &Machine, driver: &Driver, finding: Finding) -> Finding {
     if !machine.is_better_left_out(driver) {
         return finding.verified_by(Goal::Devices(devices.clone()));
     }
+    let (names, run) = (names(devices), run_with(driver));
     finding.because(
-        "But it fails a test kernel, and programs could take it before a device that works.",
-        vec![Step::advise(
-            "to see why it fails, use `opencl-link run --device NAME -- opencl-link doctor`",
-        )],
+        &format!("But {names} fails a test kernel, and programs could take it before a device that works."),
+        vec![Step::advise(format!("to see why {names} fails, use `{run} opencl-link doctor`"))],
     )
 }
 
 /// The drivers that work, and whose devices programs get in no other way.
 pub fn wanted_drivers(machine: &Machine) -> impl Iterator<Item = &Driver> {
     machine.drivers.iter().filter(|driver| {
-        is_hidden(machine, driver)
-            && driver.may_work()
-            && matches!(rank_among_twins(machine, driver), Twin::None)
+        let twins = Twins::of(machine, driver);
+        let is_the_only_way = !twins.is_outranked && !twins.has_registered_lesser();
+        is_hidden(machine, driver) && driver.may_work() && is_the_only_way
     })
 }
 
@@ -182,12 +186,13 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
         |other: &Driver| other.first().is_intended() || own_blank_file(machine, other).is_some();
     let has_others =
         machine.drivers.iter().any(|other| is_meant(other) && machine.is_on_disk(other));
-    let mut fix = match rank_among_twins(machine, driver) {
-        Twin::None => register(machine, library),
+    let mut fix = match Twins::of(machine, driver) {
+        twins if twins.is_outranked => return None,
         // Registering it would list the GPU twice.
-        Twin::Better => vec![Step::Reach(driver.name.clone())],
-        Twin::Worse => return None,
+        twins if twins.has_registered_lesser() => vec![Step::Reach(driver.name.clone())],
+        _ => register(machine, library),
     };
+    let mut cause = None;
     let (code, message) = match (state, named_in) {
         // An unusable variable has a finding of its own.
         (RegistrationState::OtherFolder | RegistrationState::IgnoredVariable(VENDORS), _)
@@ -212,10 +217,8 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
                 }
                 _ => vec![Step::Reach(driver.name.clone())],
             };
-            let message = format!(
-                "The loader, {loader}, looks only {looks}. It misses {named_in}, whose driver \
-                 has {devices}."
-            );
+            cause = Some(format!("The loader, {loader}, looks only {looks}."));
+            let message = format!("Programs miss {named_in}, whose driver has {devices}.");
             (Code::VendorsFolderMissed, message)
         }
         (RegistrationState::Unregistered, _) => {
@@ -245,11 +248,19 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
     let is_spare = !driver.alone.devices.iter().any(|device| device.is_gpu())
         && (!machine.shown().is_empty() || has_others && !others_reach_it);
     if is_spare && matches!(fix[..], [Step::Reach(_)]) && !machine.shown().is_empty() {
-        fix = vec![Step::advise(
-            "to use it, start the program with `opencl-link run --device NAME --`",
-        )];
+        let run = run_with(driver);
+        fix = vec![Step::advise(format!("to use {devices}, start the program with `{run}`"))];
     }
-    Some(Finding::new(code, &message, fix).only_warning_if(is_spare))
+    let finding = Finding::new(code, &message, fix).only_warning_if(is_spare);
+    Some(cause.iter().fold(finding, |finding, cause| finding.and_says(cause)))
+}
+
+/// The start of a command line that gives a program the driver's first device.
+pub fn run_with(driver: &Driver) -> String {
+    let name = driver.alone.devices.first().map_or("", |device| &device.name);
+    let name =
+        if cfg!(windows) { quote::windows(name).unwrap_or_default() } else { quote::shell(name) };
+    format!("opencl-link run --device {name} --")
 }
 
 /// Whether the loader's own folder has this registration, and no fault that programs would get with it.
@@ -264,38 +275,6 @@ fn is_in_a_sound_own_folder(machine: &Machine, registration: &Registration) -> b
     is_in_it(&registration)
         && !machine.registrations.has_flawed_own_folder
         && machine.drivers.iter().all(is_sound)
-}
-
-enum Twin {
-    None,
-    /// A lesser driver is registered for one of its GPUs.
-    Better,
-    /// A better driver has each of its GPUs.
-    Worse,
-}
-
-fn rank_among_twins(machine: &Machine, driver: &Driver) -> Twin {
-    let working = machine.drivers.iter().filter(|it| it.may_work() || it.name == driver.name);
-    let offers = Vec::from_iter(working.enumerate().flat_map(|(index, it)| {
-        it.alone
-            .devices
-            .iter()
-            .map(move |device| (it, Candidate { platform_index: index, ..device.candidate() }))
-    }));
-    let (owners, devices): (Vec<&Driver>, Vec<_>) = offers.into_iter().unzip();
-    let is_own = |index: usize| std::ptr::eq(owners[index], driver);
-    let better = |index| ranking::better_twin(&devices, index);
-    match () {
-        _ if (0..devices.len()).filter(|it| is_own(*it)).all(|it| better(it).is_some()) => {
-            Twin::Worse
-        }
-        _ if (0..devices.len())
-            .any(|it| owners[it].first().is_intended() && better(it).is_some_and(is_own)) =>
-        {
-            Twin::Better
-        }
-        _ => Twin::None,
-    }
 }
 
 fn duplicate(machine: &Machine, driver: &Driver) -> Option<Finding> {

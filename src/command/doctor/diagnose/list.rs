@@ -1,10 +1,11 @@
 //! The list of devices that a program gets, however well each driver works alone.
 
+use super::remedies::leave_out;
 use crate::command::doctor::facts::{DeviceFacts, Machine, Program, Run, candidates, marked};
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
 use crate::command::doctor::goal::Goal;
-use crate::runtime::ranking;
+use crate::runtime::ranking::{self, Candidate};
 use crate::runtime::select::{self, Wanted};
 
 pub fn judge(machine: &Machine, findings: &mut Vec<Finding>) {
@@ -13,7 +14,7 @@ pub fn judge(machine: &Machine, findings: &mut Vec<Finding>) {
     if run.is_fatal() || run.devices.is_empty() || is_about_to_change {
         return;
     }
-    let first = first_device(machine, &run.devices);
+    let first = first_device(machine, run);
     let (fix, goal) = match &first {
         Some(finding) => (finding.fix.clone(), finding.goals[0].clone()),
         None => (vec![Step::choose(Wanted::All)], Goal::TidyList),
@@ -42,19 +43,34 @@ pub fn judge(machine: &Machine, findings: &mut Vec<Finding>) {
     findings.extend(first.into_iter().chain(twice).map(|it| it.only_warning_if(!has_failed)));
 }
 
-pub fn flaws(machine: &Machine, run: &Run) -> impl Iterator<Item = Finding> {
-    let first = first_device(machine, &run.devices).filter(|_| run.choice.is_none());
-    first.into_iter().chain(twice(&run.devices))
+/// Where a fix brings a lesser driver for a GPU whose better one is broken, it also leaves that out.
+pub fn make_way(machine: &Machine, findings: &mut [Finding]) {
+    for broken in machine.read_drivers().filter(|driver| driver.is_broken()) {
+        for finding in findings.iter_mut().filter(|it| !it.goals.is_empty()) {
+            let new = finding.appeared.iter().filter(|it| !broken.alone.has(it));
+            let new = new.map(|it| Candidate { platform_index: usize::MAX, ..it.candidate() });
+            let all = Vec::from_iter(candidates(&broken.alone.devices).into_iter().chain(new));
+            let mut new = broken.alone.devices.len()..all.len();
+            if new.any(|index| ranking::better_twin(&all, index).is_some()) {
+                finding.fix.extend(leave_out(machine, broken));
+            }
+        }
+    }
 }
 
-fn first_device(machine: &Machine, devices: &[DeviceFacts]) -> Option<Finding> {
+pub fn flaws(machine: &Machine, run: &Run) -> impl Iterator<Item = Finding> {
+    first_device(machine, run).into_iter().chain(twice(&run.devices))
+}
+
+fn first_device(machine: &Machine, run: &Run) -> Option<Finding> {
+    let devices = &run.devices;
     let (all, first) = (candidates(devices), devices.first()?);
     let order = ranking::order(&all);
     let index = order.iter().copied().find(|index| devices[*index].is_healthy())?;
     let best = &devices[index];
     let class = |it: &DeviceFacts| (it.kind, it.traits.is_usable, it.traits.has_own_memory);
     let flaw = match first.is_healthy() {
-        _ if machine.variables.is_set(select::VARIABLE) => return None,
+        _ if run.choice.is_some() || machine.variables.is_set(select::VARIABLE) => return None,
         true if class(first) == class(best) || ranking::better_twin(&all, 0) == Some(index) => {
             return None;
         }

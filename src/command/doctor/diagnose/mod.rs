@@ -58,6 +58,7 @@ pub fn conclude(machine: &Machine, mut findings: Vec<Finding>, require_gpu: bool
     let steps = Vec::from_iter(findings.iter().flat_map(|finding| finding.fix.clone()));
     findings.retain(|finding| !finding.moot_after.iter().any(|step| steps.contains(step)));
     spare_idle_drivers(machine, &mut findings);
+    list::make_way(machine, &mut findings);
     unread::explain(machine, &mut findings);
     let mut findings = merged(findings);
     if !findings.iter().any(|finding| finding.is_problem() && finding.code != Code::BuildFails) {
@@ -76,7 +77,8 @@ pub fn conclude(machine: &Machine, mut findings: Vec<Finding>, require_gpu: bool
 pub fn foresee(machine: &Machine, after: &Run, findings: &mut Vec<Finding>) {
     let is_told = |flaw: &Finding| findings.iter().any(|it| it.code == flaw.code);
     let of_list = list::flaws(machine, after).filter(|flaw| !is_told(flaw));
-    let of_list = of_list.map(|flaw| flaw.and_says("That is so after the other fixes."));
+    let of_list =
+        of_list.map(|flaw| flaw.and_says("A trial shows that list after the other fixes."));
     for flaw in Vec::from_iter(devices::new_in(machine, after).chain(of_list)) {
         // Any other choice of devices would take away what the fixes bring.
         let (fix, goals) = match flaw.code {
@@ -111,7 +113,9 @@ fn merged(findings: Vec<Finding>) -> Vec<Finding> {
         let is_same = |first: &&mut Finding| {
             let has_same_cause =
                 finding.lines.get(1).is_some_and(|cause| first.lines.contains(cause));
-            first.fix == finding.fix && (has_command || has_same_cause)
+            let is_one_folder = [first.code, finding.code] == [Code::VendorsFolderMissed; 2]
+                && finding.lines.iter().any(|line| first.lines.contains(line));
+            first.fix == finding.fix && (has_command || has_same_cause) || is_one_folder
         };
         let Some(first) = merged.iter_mut().find(is_same) else {
             merged.push(finding);
@@ -119,6 +123,8 @@ fn merged(findings: Vec<Finding>) -> Vec<Finding> {
         };
         first.severity = first.severity.min(finding.severity);
         first.goals.extend(finding.goals);
+        let more = Vec::from_iter(finding.fix.into_iter().filter(|it| !first.fix.contains(it)));
+        first.fix.extend(more);
         for (lines, more) in
             [(&mut first.lines, finding.lines), (&mut first.evidence, finding.evidence)]
         {

@@ -60,8 +60,12 @@ pub fn let_in(machine: &Machine, barrier: &Barrier, wanted: Wanted) -> (String, 
     (closed + &who, step)
 }
 
-fn join(machine: &Machine, Group { id, name }: &Group) -> (String, Step) {
+fn join(machine: &Machine, Group { id, name, members }: &Group) -> (String, Step) {
     match (name, &machine.surroundings.user, machine.surroundings.container) {
+        (Some(name), Some(user), None) if members.contains(user) => (
+            format!("That takes the group {name}, which this user joined after this shell began."),
+            Step::advise("log in again, or restart the service that runs the program"),
+        ),
         (Some(name), Some(user), None) => (
             format!("That takes the group {name}. Log in again after joining it."),
             Step::as_root(format!("usermod -aG {} {}", shell(name), shell(user))),

@@ -81,6 +81,12 @@ impl Machine {
         self.program.iter().flat_map(|it| &it.run.settings.variables).map(|(name, _)| name.as_str())
     }
 
+    /// Whether the fixes will be pasted into the shell of a user who has fewer rights than the doctor.
+    pub fn is_under_sudo(&self) -> bool {
+        self.surroundings.user.as_deref() == Some("root")
+            && ["SUDO_USER", "DOAS_USER"].iter().any(|name| self.variables.is_set(name))
+    }
+
     /// Whether `opencl-link run` has chosen the drivers.
     pub fn is_under_run(&self) -> bool {
         let name = self.registrations.vendors.folder().and_then(|it| it.file_name()?.to_str());
@@ -117,6 +123,11 @@ impl Machine {
 
     pub fn has_gpu(&self) -> bool {
         self.devices().iter().any(|device| device.is_gpu())
+    }
+
+    /// Whether a fault that costs a GPU is only a warning. A program that failed may need just that one.
+    pub fn can_spare_a_gpu(&self) -> bool {
+        self.has_gpu() && !self.has_failed_program()
     }
 
     /// The vendors of which the system shows a GPU that no driver has, be it registered or not.
@@ -162,10 +173,7 @@ impl Machine {
 
     /// Whether programs do not get the driver now, none of its devices passes, and it has a rival.
     pub fn is_better_left_out(&self, driver: &Driver) -> bool {
-        !driver.is_read()
-            && driver.alone.fails_a_device()
-            && !driver.alone.devices.iter().any(DeviceFacts::is_healthy)
-            && self.has_rival(Some(&driver.name))
+        !driver.is_read() && driver.is_broken() && self.has_rival(Some(&driver.name))
     }
 
     /// Whether a driver other than this one works, or is registered and may work after a fix.

@@ -6,6 +6,7 @@ mod machine;
 mod modules;
 mod program;
 mod surroundings;
+mod twins;
 
 pub use self::clues::*;
 pub use self::files::*;
@@ -13,4 +14,5 @@ pub use self::machine::*;
 pub use self::modules::*;
 pub use self::program::*;
 pub use self::surroundings::*;
+pub use self::twins::*;
 pub use crate::command::inventory::facts::*;

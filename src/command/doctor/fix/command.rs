@@ -12,8 +12,8 @@ pub enum Command {
     Unset(String),
     /// Point a variable at a new, empty folder.
     SetToNewFolder(&'static str),
-    /// Let `opencl-link run` choose the devices. It is the last command of its fix.
-    Choose(Wanted),
+    /// Let `opencl-link run` choose the devices, with these further options. It is the last command of its fix.
+    Choose(Wanted, Vec<OsString>),
     File {
         change: FileChange,
         as_root: bool,
@@ -106,7 +106,14 @@ impl Command {
     }
 
     pub fn choice(&self) -> Option<&Wanted> {
-        if let Self::Choose(wanted) = self { Some(wanted) } else { None }
+        if let Self::Choose(wanted, _) = self { Some(wanted) } else { None }
+    }
+
+    /// All the options for `opencl-link run`, if it is that.
+    pub fn options_for_run(&self) -> Option<Vec<OsString>> {
+        let Self::Choose(wanted, more) = self else { return None };
+        let device = ["--device".into(), wanted.to_string().into()];
+        Some(device.into_iter().filter(|_| *wanted != Wanted::Best).chain(more.clone()).collect())
     }
 }
 

@@ -3,5 +3,6 @@
 
 pub mod command;
 pub mod plan;
+mod run_options;
 pub mod step;
 pub mod written;

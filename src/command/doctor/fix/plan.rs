@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::command::{Command, FileChange};
+use super::run_options;
 use super::step::Step;
 use crate::command::doctor::facts::known::icd_name;
 use crate::command::doctor::facts::{
@@ -135,7 +136,10 @@ impl<'a> FixPlan<'a> {
             own.retain(|command| command.choice().is_none());
             own.extend(all.iter().filter(|command| command.variable().is_some()).cloned());
             own.extend(self.named_for_run().next().map(|_| self.list(FILENAMES)));
-            own.push(Command::Choose(choice.clone()));
+            own.push(Command::Choose(
+                choice.clone(),
+                run_options::of(self.machine, choice, &self.steps),
+            ));
         }
         let is_first = |(index, command): &(usize, &Command)| !own[..*index].contains(command);
         own.iter().enumerate().filter(is_first).map(|(_, command)| command.clone()).collect()
@@ -162,11 +166,13 @@ impl<'a> FixPlan<'a> {
         let edit = self.edits.iter().find(|edit| edit.step == *step);
         match (step, edit) {
             (Step::Command(command), _) => vec![self.shared(command)],
-            (_, Some(edit)) if edit.by == Who::Nobody => vec![Command::Choose(Wanted::All)],
+            (_, Some(edit)) if edit.by == Who::Nobody => {
+                vec![Command::Choose(Wanted::All, Vec::new())]
+            }
             (_, Some(edit)) => {
                 // The file is of use only in a folder that the loader reads.
                 let switch = self.switch.as_ref().filter(|_| matches!(step, Step::Register(_)));
-                let as_root = edit.by == Who::Root;
+                let as_root = edit.by == Who::Root || self.machine.is_under_sudo();
                 let changes =
                     self.file_changes(edit).map(|change| Command::File { change, as_root });
                 changes.chain(switch.map(|switch| self.shared(switch))).collect()

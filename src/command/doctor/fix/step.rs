@@ -45,7 +45,7 @@ impl Step {
     }
 
     pub fn choose(wanted: Wanted) -> Self {
-        Self::Command(Command::Choose(wanted))
+        Self::Command(Command::Choose(wanted, Vec::new()))
     }
 
     pub fn install(Surroundings { family, container, .. }: &Surroundings, need: Need) -> Self {

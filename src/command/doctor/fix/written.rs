@@ -1,12 +1,11 @@
 //! A fix as the user gets it: one line for their shell, and advice apart from that.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 
 use super::command::Command;
 use crate::command::doctor::facts::{Machine, NAMING_DRIVERS, Program, RootAccess, Shell};
 use crate::command::quote;
 use crate::opencl::icd::names::VENDORS_KEY;
-use crate::runtime::select::Wanted;
 use crate::text::printable;
 
 #[derive(Default)]
@@ -55,8 +54,8 @@ pub fn of(
             (Command::AsRoot(_), Some(text)) if root == RootAccess::Unavailable => {
                 for_root.push(text)
             }
-            (Command::Choose(wanted), text) if machine.program.is_none() => {
-                let run = run(machine, wanted).unwrap_or_default();
+            (Command::Choose(..), text) if machine.program.is_none() => {
+                let run = run(machine, command).unwrap_or_default();
                 advice.push(printable(format!("for one program, use `{run} -- PROGRAM`")));
                 pasted.extend(text);
             }
@@ -86,24 +85,13 @@ fn word(shell: Shell, text: &OsStr) -> Option<String> {
     }
 }
 
-fn run(machine: &Machine, wanted: &Wanted) -> Option<String> {
+fn run(machine: &Machine, command: &Command) -> Option<String> {
     let shell = machine.surroundings.shell;
     let own = word(shell, &machine.surroundings.own_name)?;
     let call = if shell == Shell::Powershell && own.starts_with('"') { "& " } else { "" };
-    let options = options_for_run(machine, wanted).into_iter().map(|it| word(shell, &it));
+    let options = command.options_for_run()?.into_iter().map(|it| word(shell, &it));
     let words = [Some(format!("{call}{own} run"))].into_iter().chain(options);
     Some(Option::<Vec<_>>::from_iter(words)?.join(" "))
-}
-
-/// `run` takes unregistered drivers too, so it is told which of them are broken.
-pub fn options_for_run(machine: &Machine, wanted: &Wanted) -> Vec<OsString> {
-    let device = (*wanted != Wanted::Best).then(|| ["--device".into(), wanted.to_string().into()]);
-    let broken = machine.drivers.iter().filter(|driver| machine.is_better_left_out(driver));
-    device
-        .into_iter()
-        .chain(broken.map(|it| ["--without".into(), it.name.clone()]))
-        .flatten()
-        .collect()
 }
 
 fn spelled(
@@ -128,7 +116,7 @@ fn spelled(
         (Command::Unset(name), Cmd) => format!("set {}", quote::windows(format!("{name}="))?),
         (Command::SetToNewFolder(name), Sh) => format!("export {name}=\"$(mktemp -d)\""),
         (Command::File { change, as_root }, Sh) => change.for_sh(if *as_root { sudo } else { "" }),
-        (Command::Choose(wanted), _) => match (program, run(machine, wanted)?, shell) {
+        (Command::Choose(..), _) => match (program, run(machine, command)?, shell) {
             (Some(program), run, _) => {
                 let words =
                     Option::<Vec<_>>::from_iter(program.words.iter().map(|it| word(shell, it)));

@@ -9,7 +9,7 @@ use crate::command::doctor::fix::command::Command;
 use crate::command::doctor::fix::{plan, written};
 use crate::command::doctor::goal::costs_a_device;
 
-const WITHHELD: &str = "the usual fix would cost a device here, so it is not offered. Apply the \
+const WITHHELD: &str = "the usual fix would cost a device or stop programs here, so it is not offered. Apply the \
     other fixes, then run the doctor again";
 const FAILED: &str = "the usual fix did not work in a trial, so it is not offered. Apply the other \
     fixes, then run the doctor again";

@@ -13,7 +13,6 @@ use std::time::Instant;
 
 use super::examine::children::Children;
 use super::fix::command::Command;
-use super::fix::written;
 use crate::command::child::protocol::Job;
 use crate::command::child::scratch::Scratch;
 use crate::command::child::supervisor;
@@ -105,14 +104,11 @@ impl<'a> Trials<'a> {
                 Err(NotPasted::Untried) => return None,
             };
             self.count.fetch_add(1, Relaxed);
-            let run = match choice_in(&trial.commands) {
-                Some(wanted) => {
-                    let options = written::options_for_run(self.machine, wanted);
-                    let run = supervisor::run_under(&options, job, &assignments, timeout);
-                    Run { choice: Some(wanted.clone()), ..run }
-                }
+            let run = match trial.commands.iter().find_map(Command::options_for_run) {
+                Some(options) => supervisor::run_under(&options, job, &assignments, timeout),
                 None => supervisor::run(job, &assignments, timeout),
             };
+            let run = Run { choice: choice_in(&trial.commands).cloned(), ..run };
             (run.choice.is_some() || !matches!(run.ending, Ending::NotStarted(_))).then_some(run)
         };
         result.get_or_init(run).clone()

@@ -19,6 +19,7 @@ pub struct Barrier {
 pub struct Group {
     pub id: u32,
     pub name: Option<String>,
+    pub members: Vec<String>,
 }
 
 /// What this user wants with a path.

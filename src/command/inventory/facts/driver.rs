@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Barrier, DriverKind, Registration, Run, Vendor, known};
+use super::{Barrier, DeviceFacts, DriverKind, Registration, Run, Vendor, known};
 
 /// A driver that has not been opened yet.
 #[derive(Debug)]
@@ -52,6 +52,11 @@ impl Driver {
     /// Whether it has a device, and none has failed a query or a test.
     pub fn may_work(&self) -> bool {
         self.has_device() && !self.alone.fails_a_device()
+    }
+
+    /// Whether it has devices, and none of them passes its tests.
+    pub fn is_broken(&self) -> bool {
+        self.has_device() && !self.alone.devices.iter().any(DeviceFacts::is_healthy)
     }
 
     /// Whether it loads, answers, and has no device.

@@ -66,9 +66,18 @@ pub fn barrier(path: &Path, purpose: Use) -> Option<Barrier> {
 fn group(id: u32) -> Group {
     static LOOK_UP: Mutex<()> = Mutex::new(());
     let _alone = LOOK_UP.lock();
-    // SAFETY: the lock keeps another look-up from overwriting the record before the name is copied.
-    let name = unsafe { libc::getgrgid(id).as_ref().map(|g| CStr::from_ptr(g.gr_name)) };
-    Group { id, name: name.map(|name| name.to_string_lossy().into_owned()) }
+    // SAFETY: the lock keeps another look-up from overwriting the record before it is copied. Its names
+    // are C strings, and its list of members ends with a null pointer.
+    unsafe {
+        let record = libc::getgrgid(id).as_ref();
+        let text = |name: *mut libc::c_char| CStr::from_ptr(name).to_string_lossy().into_owned();
+        let members = record.into_iter().filter(|it| !it.gr_mem.is_null()).flat_map(|it| {
+            (0..)
+                .map(|index| it.gr_mem.add(index).read_unaligned())
+                .take_while(|name| !name.is_null())
+        });
+        Group { id, name: record.map(|it| text(it.gr_name)), members: members.map(text).collect() }
+    }
 }
 
 /// Whether every user may reach and read the file, or enter the folder.

@@ -16,7 +16,8 @@ fn intel(device_id: u32) -> Machine {
 }
 
 fn closed_to_all_but(group: Option<&str>) -> Why {
-    let group = group.map(|name| Group { id: 107, name: Some(name.to_owned()) });
+    let group =
+        group.map(|name| Group { id: 107, name: Some(name.to_owned()), members: Vec::new() });
     Why::Denied(Some(Barrier {
         path: "/dev/kfd".into(),
         is_folder: false,
@@ -147,7 +148,7 @@ fn no_driver_is_turned_off_for_all_and_one_is_left_out_only_if_it_breaks_another
     let error = LoadError { name: String::new(), reason: String::new() };
     let fails = || Run { load_errors: vec![error.clone()], ..Run::default() };
     let remove = |machine: &mut Machine| machine.drivers[0].file = None;
-    let run = r#"driver-crashes! eval "$(opencl-link run --device all --shell sh)""#;
+    let run = r#"driver-crashes! eval "$(opencl-link run --device all --keep-cpu --without libx.so --shell sh)""#;
     assert_concludes([
         (debian().driver("libx.so", crashes()), &["driver-crashes! #"]),
         (
