@@ -16,6 +16,11 @@ pub fn run(job: &Job, assignments: &[Assignment], timeout: Duration) -> Run {
     supervise(job.command(), assignments, timeout, Transcript::default())
 }
 
+/// The same, for a child whose libraries a doctor that watches this process must not take for the program's.
+pub fn run_unwatched(job: &Job, assignments: &[Assignment], timeout: Duration) -> Run {
+    run(job, &[assignments, &[("LD_DEBUG".to_owned(), None)]].concat(), timeout)
+}
+
 /// Runs the job under `opencl-link run`, which has the same limit for each driver.
 pub fn run_under(
     options: &[OsString],

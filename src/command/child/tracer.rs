@@ -50,6 +50,8 @@ pub struct Stop {
 
 pub enum Then {
     Follow,
+    /// It stops at no call until it gets a signal, or starts a thread or a program.
+    Skip,
     /// The thread runs free from here on, as do the threads and processes that it starts.
     Release,
 }
@@ -89,6 +91,7 @@ pub fn follow(
         };
         let request = match then {
             Then::Follow => libc::PTRACE_SYSCALL,
+            Then::Skip => libc::PTRACE_CONT,
             Then::Release => libc::PTRACE_DETACH,
         };
         ptrace(request as c_long, thread, signal);

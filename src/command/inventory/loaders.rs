@@ -28,7 +28,7 @@ pub fn examine(
 ) -> (Loaders, Run) {
     let open = |name: Option<&OsStr>| {
         let assignment = name.map(|name| (PATH_VARIABLE.to_owned(), Some(name.to_owned())));
-        supervisor::run(&Job::Identify, assignment.as_slice(), timeout)
+        supervisor::run_unwatched(&Job::Identify, assignment.as_slice(), timeout)
     };
     let soname = OsStr::new(NAMES[0]);
     let mut files = disk.on_the_path(soname);

@@ -63,7 +63,9 @@ impl<'a> System<'a> {
         let name = cache::name("vendors", &format!("{drivers:?}"));
         // CUDA's loader needs the last slash.
         let folder = cache::of(self.disk.host).folder(&name, &files)?.join("");
-        Ok(vec![(VENDORS.to_owned(), Some(folder.into())), (FILENAMES.to_owned(), None)])
+        // It also reads the folder in any order, but takes this variable's drivers first, and each only once.
+        let order = std::env::join_paths(drivers).ok().filter(|_| drivers.len() > 1);
+        Ok(vec![(VENDORS.to_owned(), Some(folder.into())), (FILENAMES.to_owned(), order)])
     }
 
     /// What a program sees under these variables. Without a loader it must bring one, or the stand-in.
@@ -94,7 +96,8 @@ impl<'a> System<'a> {
         let runs = || runs.lock().expect("nothing panics under the lock");
         side_by_side(listings, |listing| {
             let known = runs().get(listing).cloned();
-            let run = known.unwrap_or_else(|| supervisor::run(&listing.0, &listing.1, timeout));
+            let run =
+                known.unwrap_or_else(|| supervisor::run_unwatched(&listing.0, &listing.1, timeout));
             runs().insert(listing.clone(), run.clone());
             run
         })

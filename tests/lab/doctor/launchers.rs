@@ -213,3 +213,19 @@ fn setuid_programs_debuggers_and_sanitizers_work_under_the_doctor() {
         assert!(seen["failure"].is_null() && !seen.to_string().contains("ptrace"), "{seen:#}");
     }
 }
+
+#[test]
+fn what_run_itself_loads_is_not_taken_for_the_programs() {
+    let machine = crate::machine::cases::laptop();
+    let early = doctor_of(&machine, "opencl-link run -- false");
+    assert!(early.findings().is_empty() && early.0["devices"].as_array().unwrap().len() == 1);
+    assert_has(&early.0["notes"], &["not seen to load", "has chosen the drivers"]);
+
+    // Without a GPU, `run` searches the disk for one.
+    let cpu = doctor_of(
+        &healthy().with_pocl().with_lister(),
+        "opencl-link run --without libnvidia-opencl.so.1 -- /opt/list",
+    );
+    assert_has(&cpu.0["program"]["output"], &["pthread"]);
+    assert!(!cpu.has_device(GPU), "{:#}", cpu.0);
+}

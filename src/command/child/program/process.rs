@@ -7,6 +7,7 @@ use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use object::read::elf::NativeElfFile;
 use object::{Object, ObjectSegment, ObjectSymbol, ReadCache};
@@ -36,9 +37,27 @@ impl Process {
 
     /// The process that this thread belongs to.
     pub fn whole(self) -> Option<Self> {
+        self.in_status("Tgid:")
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.in_status("PPid:")
+    }
+
+    fn in_status(self, key: &str) -> Option<Self> {
         let status = std::fs::read(self.file("status")).ok()?;
         let status = String::from_utf8_lossy(&status);
-        status.lines().find_map(|line| line.strip_prefix("Tgid:")?.trim().parse().ok()).map(Self)
+        status.lines().find_map(|line| line.strip_prefix(key)?.trim().parse().ok()).map(Self)
+    }
+
+    /// Whether it is `opencl-link run`, before that becomes the program.
+    pub fn is_run(self) -> bool {
+        static OWN: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_exe().ok());
+        let has_own_name =
+            |file: PathBuf| file.file_name() == OWN.as_ref().and_then(|it| it.file_name());
+        let says_run = |words: Vec<u8>| words.split(|byte| *byte == 0).nth(1) == Some(b"run");
+        self.file("exe").read_link().is_ok_and(has_own_name)
+            && std::fs::read(self.file("cmdline")).is_ok_and(says_run)
     }
 
     pub fn exists(self) -> bool {

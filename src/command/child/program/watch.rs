@@ -33,9 +33,24 @@ pub fn start(command: Command) -> Option<pid_t> {
 pub fn follow(launcher: pid_t, program_is: &dyn Fn(Option<u32>)) -> Option<ExitStatus> {
     let shells = Process::this().variables().unwrap_or_default();
     let (mut before_loader, asker) = (Variables::new(), Cell::new(None));
+    let mut under_run = None;
     // A process may ask for a loader in vain, get one and no driver, or get both. The last report holds.
     let mut report = |stop: &Stop| {
-        let (thread, (moment, then)) = (Process(stop.thread), at_call(stop));
+        let thread = Process(stop.thread);
+        if matches!(stop.call(), Some(libc::SYS_openat | libc::SYS_execve)) {
+            // What `run` and its children load is not the program's, and tracing its search takes a minute.
+            if thread.is_run() && thread.parent().is_some_and(Process::is_run) {
+                return Then::Release;
+            } else if thread.is_run() {
+                under_run = thread.whole().map(|it| it.0);
+                return Then::Skip;
+            } else if under_run.take_if(|it| *it == stop.thread).is_some() {
+                // The program may end before it asks for OpenCL, and would have had these variables.
+                let settings = settings(thread, Moment::BeforeLoader, &shells, &mut before_loader);
+                settings.into_iter().for_each(|settings| Event::MeetsOpenCl(settings).send());
+            }
+        }
+        let (moment, then) = at_call(stop);
         if let Some(moment) = moment {
             asker.set(thread.whole());
             let settings = settings(thread, moment, &shells, &mut before_loader);
