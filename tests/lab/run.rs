@@ -179,3 +179,14 @@ fn the_cpu_can_be_kept_after_the_chosen_gpus() {
     let listed = under_run(&cases::laptop(), "--device hd --keep-cpu", "/opt/list");
     assert!(listed.starts_with("HD Graphics\npthread") && listed.lines().count() == 2, "{listed}");
 }
+
+#[test]
+fn cudas_loader_lists_several_devices_with_the_best_first() {
+    let folder = khronos_loader().parent().unwrap().display().to_string();
+    let machine = cases::laptop().sh(&format!("export LD_LIBRARY_PATH={folder}"));
+    let listed = under_run(&machine, "--device all --keep-cpu", "/opt/list");
+    assert!(
+        listed.starts_with("Quadro\nHD Graphics\npthread") && listed.lines().count() == 3,
+        "{listed}"
+    );
+}

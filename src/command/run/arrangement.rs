@@ -128,7 +128,9 @@ fn summary(chosen: &[&DeviceFacts], listed: &[DeviceFacts]) -> String {
     let names = |devices: &[&DeviceFacts]| {
         Vec::from_iter(devices.iter().map(|it| it.to_string())).join(" and ")
     };
-    let (gets, also) = (names(chosen), names(&others));
+    let mut in_order = chosen.to_vec();
+    in_order.sort_by_key(|device| listed.iter().position(|it| it.is(device)));
+    let (gets, also) = (names(&in_order), names(&others));
     match listed.first() {
         _ if others.is_empty() => format!("the program gets {gets}"),
         Some(first) if chosen.iter().any(|it| it.is(first)) => {

@@ -227,3 +227,11 @@ fn a_library_in_the_wrong_variable_moves_to_the_right_one_only_if_it_works() {
     assert_eq!(fix("-DCPU"), "unset OCL_ICD_VENDORS && export OCL_ICD_FILENAMES=/opt/libown.so");
     assert_eq!(fix("-DCRASH"), "unset OCL_ICD_VENDORS");
 }
+
+#[test]
+fn of_two_files_for_one_driver_the_one_that_outlasts_an_update_stays() {
+    let machine = (nvidia("nvidia", &["-DPCI_BUS=1"]).device_files(NVIDIA_FILES))
+        .register("z", &format!("{LIB}/libnvidia-opencl.so.570.86.15"))
+        .sh("unset LD_LIBRARY_PATH");
+    assert_has(doctor(&machine).fixes(), &["z.icd.off"]);
+}

@@ -128,3 +128,12 @@ fn a_folder_that_the_loader_misses_is_one_finding_whose_fix_brings_all_its_drive
     assert!(doctor_after(&machine, &fix).has_device(POCL), "{fix}");
     assert_eq!(doctor(&machine).findings().len(), 1);
 }
+
+#[test]
+fn the_advice_for_a_broken_driver_keeps_a_program_from_it() {
+    let machine = broken_nvidia(":").with_pocl().with_lister();
+    let advice = only_advice(doctor(&machine).finding("kernel-wrong-result", &[]));
+    let command = advice.split('`').nth(1).unwrap().replace("PROGRAM", "/opt/list");
+    let listed = machine.run(&command).exits(0).stdout;
+    assert!(listed.starts_with("pthread") && !listed.contains(GPU), "{listed}");
+}

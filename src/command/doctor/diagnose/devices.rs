@@ -7,6 +7,7 @@ use crate::command::doctor::facts::{DeviceFacts, Driver, Machine, Run, Verdict, 
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
 use crate::command::doctor::hypothesis::Case;
+use crate::command::quote::shell;
 use crate::text::printable;
 
 /// Of a compiler's log.
@@ -87,7 +88,14 @@ fn of_run(
         let experiments =
             |driver| Experiments { machine, driver, fault: &fault, failing: Some(device) };
         let mut case = driver.map(|driver| experiments(driver).all(&evidence)).unwrap_or_default();
-        case.push(evidence.explain(machine, &fault).into());
+        let mut last = evidence.explain(machine, &fault);
+        let can_be_spared =
+            |it: &&Driver| it.is_broken() && machine.read_drivers().any(Driver::may_work);
+        last.fix.extend(driver.filter(can_be_spared).filter(|_| cfg!(unix)).map(|driver| {
+            let run = format!("opencl-link run --device all --without {}", shell(&driver.name));
+            Step::advise(format!("until then, `{run} -- PROGRAM` keeps a program from that driver"))
+        }));
+        case.push(last.into());
         cases.push(case);
     }
     cases

@@ -158,7 +158,7 @@ fn gone(machine: &Machine, driver: &Driver) -> Finding {
                 format!("install the driver again, or {way}; if it is gone for good, {off}");
             let fault = about(driver, Code::DriverMissing, what);
             // Each GPU that the system shows has a driver, and this one is for no other hardware.
-            let is_spare = machine.can_spare_a_gpu()
+            let is_spare = machine.has_gpu()
                 && driver.vendor().is_some()
                 && !machine.hardware.gpus.is_empty()
                 && machine.unreached_vendors().is_empty();

@@ -6,8 +6,8 @@ use super::remedies::{
     correct_vendors, intended, names, register, repoint, set_aside, who_is_affected,
 };
 use crate::command::doctor::facts::{
-    Driver, LoaderKind, Machine, NamedIn, Registration, RegistrationState, Twins, VENDORS, Vendors,
-    VendorsFlaw, known,
+    Driver, LIBRARY_PATH, LoaderKind, Machine, NamedIn, Registration, RegistrationState, Twins,
+    VENDORS, Vendors, VendorsFlaw, known,
 };
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
@@ -288,8 +288,16 @@ fn duplicate(machine: &Machine, driver: &Driver) -> Option<Finding> {
         let is_private = read.file().is_none_or(|file| {
             !files.is_readable_by_all(file) || files.is_private_for(read.library.as_ref(), file)
         });
+        // A name such as `libnvidia-opencl.so.560.35.03` ends with the next update.
+        let is_of_one_version = !machine.variables.is_set(LIBRARY_PATH)
+            && read
+                .library
+                .to_string_lossy()
+                .split_once(".so.")
+                .is_some_and(|(_, it)| it.contains('.'));
         (
             is_private,
+            is_of_one_version,
             Path::new(&read.library).is_relative(),
             read.file().map(|file| files.hops(file).len()),
         )

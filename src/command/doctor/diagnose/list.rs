@@ -80,7 +80,12 @@ fn first_device(machine: &Machine, run: &Run) -> Option<Finding> {
     let wanted =
         [Wanted::Best, Wanted::parse(&best.name)].into_iter().find(|it| it.among(&all) == [index]);
     let message = format!("A program that takes the first device gets {first}, {flaw} {best}.");
-    let fix = vec![Step::choose(wanted.unwrap_or(Wanted::Index(index)))];
+    let fix = vec![
+        Step::choose(wanted.unwrap_or(Wanted::Index(index))),
+        Step::advise(
+            "the fix hides every other device. Go without it if the program needs several",
+        ),
+    ];
     Some(
         Finding::new(Code::FirstDevice, &message, fix)
             .verified_by(Goal::First(Box::new(best.clone()))),

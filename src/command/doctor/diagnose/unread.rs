@@ -26,7 +26,7 @@ pub fn explain(machine: &Machine, findings: &mut Vec<Finding>) {
     }
     let has_a_cure = findings.iter().any(|it| !it.goals.is_empty());
     let has_nothing_to_lose = files.len() == 1 && machine.shown().is_empty() && !has_a_cure;
-    let misses_nothing = machine.can_spare_a_gpu()
+    let misses_nothing = machine.has_gpu()
         && machine.unreached_vendors().is_empty()
         && wanted_drivers(machine).next().is_none();
 

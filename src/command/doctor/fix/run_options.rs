@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use super::step::Step;
-use crate::command::doctor::facts::{DeviceFacts, Driver, Machine, Twins};
+use crate::command::doctor::facts::{Driver, Machine, Twins};
 use crate::runtime::select::Wanted;
 
 /// `steps` are those of all the fixes.
@@ -26,8 +26,5 @@ fn keeps_cpu(machine: &Machine, steps: &[Step]) -> bool {
             driver.first().is_intended() || steps.contains(&Step::Reach(driver.name.clone()));
         is_wanted && driver.may_work() && driver.alone.devices.iter().any(|it| !it.is_gpu())
     };
-    // CUDA's loader reads its folder in any order, so the CPU could come before the GPU.
-    let could_pass_the_gpu = machine.loaders.used.needs_last_slash()
-        && machine.listings.linked.devices.first().is_some_and(DeviceFacts::is_gpu);
-    machine.drivers.iter().any(has_cpu) && !could_pass_the_gpu
+    machine.drivers.iter().any(has_cpu)
 }
