@@ -229,3 +229,12 @@ fn what_run_itself_loads_is_not_taken_for_the_programs() {
     assert_has(&cpu.0["program"]["output"], &["pthread"]);
     assert!(!cpu.has_device(GPU), "{:#}", cpu.0);
 }
+
+#[test]
+fn a_choice_of_device_that_leaves_no_gpu_is_named() {
+    let machine = healthy().with_pocl();
+    let said = |command: &str| machine.run(command).stdout;
+    assert_has(said("OPENCL_LINK_DEVICE=radeon opencl-link doctor"), &["\"radeon\" matches none"]);
+    let under_run = "opencl-link run --device cpu -- opencl-link doctor --require-gpu";
+    assert_has(said(under_run), &["`opencl-link run` has chosen none"]);
+}

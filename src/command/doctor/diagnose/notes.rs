@@ -4,6 +4,7 @@ use crate::command::doctor::facts::{DeviceFacts, Driver, FILENAMES, Machine, Nam
 use crate::command::doctor::fix::step::Step;
 use crate::command::doctor::fix::written;
 use crate::opencl::advice::Need;
+use crate::runtime::select::{self, Wanted};
 use crate::text::printable;
 
 pub const WSL: &str =
@@ -29,6 +30,14 @@ pub fn of(machine: &Machine) -> Vec<String> {
         notes.push(
             "`opencl-link run` has chosen the drivers, so the others are not missed.".to_owned(),
         );
+    }
+    let shown = Vec::from_iter(machine.devices().into_iter().map(DeviceFacts::candidate));
+    let wanted = machine.variables.get(select::VARIABLE).unwrap_or_default().to_string_lossy();
+    if !shown.is_empty() && Wanted::parse(&wanted).among(&shown).is_empty() {
+        notes.push(printable(format!(
+            "{}=\"{wanted}\" matches none of these devices, so `default_device()` gives an error.",
+            select::VARIABLE
+        )));
     }
     if !machine.devices().is_empty() && !machine.has_gpu() {
         notes.push("OpenCL has no GPU here; kernels run on the CPU.".to_owned());

@@ -50,6 +50,9 @@ fn no_gpu(machine: &Machine) -> Option<Finding> {
         (Some(gpu), _) => {
             (format!("{} could not be tested", gpu.name), "use a driver that has a compiler")
         }
+        _ if machine.is_under_run() => {
+            ("`opencl-link run` has chosen none".to_owned(), "run the doctor without it")
+        }
         _ if machine.hardware.is_wsl_with_nvidia => {
             (format!("OpenCL has none. {}", notes::WSL.trim_end_matches('.')), "build for Windows")
         }
