@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::disk::Disk;
 use super::facts::{
     Loader, LoaderKind, Loaders, NamedIn, Registration, RegistrationState, Registrations, Unopened,
-    Variables, Vendors, VendorsFlaw, known,
+    VENDORS, Variables, Vendors, VendorsFlaw, known,
 };
 use super::permissions::is_trusted;
 use super::registrations::{self, SYSTEM_FOLDER};
@@ -88,6 +88,11 @@ pub fn grouped(
         }
     }
     for driver in &mut drivers {
+        // A user who asks for just this library wants it, though its file was turned off for the others.
+        let ignored = RegistrationState::IgnoredVariable(VENDORS);
+        if driver.registrations.iter().any(|it| it.state == ignored) {
+            driver.registrations.retain(|it| it.state != RegistrationState::TurnedOff);
+        }
         driver.registrations.sort_by(|a, b| a.state.cmp(&b.state));
     }
     drivers

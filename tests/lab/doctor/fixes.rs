@@ -219,13 +219,16 @@ fn a_file_that_other_loaders_can_read_stays_though_a_variable_names_its_driver_h
 #[test]
 fn a_library_in_the_wrong_variable_moves_to_the_right_one_only_if_it_works() {
     let folder = khronos_loader().parent().unwrap().display().to_string();
-    let fix = |option: &str| {
-        let machine = (working_nvidia().driver("/opt/libown.so", &[option]))
+    let fix = |option: &str, set_up: &str| {
+        let machine = (working_nvidia().driver("/opt/libown.so", &[option]).sh(set_up))
             .sh(&format!("export LD_LIBRARY_PATH={folder} OCL_ICD_VENDORS=/opt/libown.so"));
         assert_mended(&machine, "vendors-not-a-folder", &[], GPU)
     };
-    assert_eq!(fix("-DCPU"), "unset OCL_ICD_VENDORS && export OCL_ICD_FILENAMES=/opt/libown.so");
-    assert_eq!(fix("-DCRASH"), "unset OCL_ICD_VENDORS");
+    for set_up in [":", "echo /opt/libown.so >own.icd.off"] {
+        let moved = "unset OCL_ICD_VENDORS && export OCL_ICD_FILENAMES=/opt/libown.so";
+        assert_eq!(fix("-DCPU", set_up), moved);
+    }
+    assert_eq!(fix("-DCRASH", ":"), "unset OCL_ICD_VENDORS");
 }
 
 #[test]
