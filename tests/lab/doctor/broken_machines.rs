@@ -215,7 +215,8 @@ fn of_two_drivers_that_clash_the_one_without_a_device_is_left_out() {
     }
     let parts = ["MesaOpenCL.icd) clashes with", "amdocl64.icd", "option registered twice"];
     let fix = assert_mended(&machine, "loader-fails", &parts, GPU);
-    assert_has(fix, &["--keep-cpu --without", "libMesaOpenCL.so.1"]);
+    let options = format!("--keep-cpu --without {LIB}/libMesaOpenCL.so.1 --shell");
+    assert_eq!(fix, EACH_GPU.replace("--shell", &options));
     assert_eq!(doctor(&machine).findings().len(), 1);
 }
 

@@ -201,6 +201,7 @@ fn assert_fixes_are_harmless(machine: &Machine) -> usize {
     let mut known = codes(&before.report);
     // A fault inside a file that only root could read is not the fix's doing.
     if fixes.contains("chmod a+r") {
+        assert!(!fixes.contains("tee "), "a driver is registered beside an unread file{context}");
         known.extend(codes(&Diagnosis::of(
             machine.run(&format!("{AS_ROOT} opencl-link doctor --json --timeout 2")),
         )));
@@ -223,9 +224,7 @@ fn assert_fixes_are_harmless(machine: &Machine) -> usize {
     );
     for finding in &verified {
         let message = finding["message"].as_str().unwrap();
-        let named = LIBRARIES[..3]
-            .iter()
-            .filter(|(library, _)| message.lines().take(2).any(|line| line.contains(library)));
+        let named = LIBRARIES[..3].iter().filter(|(library, _)| message.contains(library));
         let has_all =
             named.map(|(library, _)| device_of(library)).all(|gpu| after.devices.contains(&gpu));
         assert!(has_all && !after.devices.is_empty(), "no device came of {finding:#}{context}");
