@@ -137,7 +137,7 @@ impl Survey {
             NamedIn::File(_) if matches!(all.vendors, Vendors::Unusable(_)) => false,
             named_in => it.is_intended() || matches!(named_in, NamedIn::Variable(_)),
         };
-        let own_name = known::icd_name(&driver.name) + ".icd";
+        let own_name = known::icd_file_name(&driver.name);
         let is_emptied = |file: &Path| file.ends_with(&own_name) && !file.is_dir();
         !driver.registrations.iter().any(is_named)
             && (self.limited_by.is_some()

@@ -37,24 +37,28 @@ pub fn follow(launcher: pid_t, program_is: &dyn Fn(Option<u32>)) -> Option<ExitS
     // A process may ask for a loader in vain, get one and no driver, or get both. The last report holds.
     let mut report = |stop: &Stop| {
         let thread = Process(stop.thread);
+        let mut send = |moment| {
+            let settings = settings(thread, moment, &shells, &mut before_loader);
+            settings.into_iter().for_each(|settings| Event::MeetsOpenCl(settings).send());
+        };
         if matches!(stop.call(), Some(libc::SYS_openat | libc::SYS_execve)) {
             // What `run` and its children load is not the program's, and tracing its search takes a minute.
-            if thread.is_run() && thread.parent().is_some_and(Process::is_run) {
-                return Then::Release;
-            } else if thread.is_run() {
+            if thread.is_run() {
+                if thread.parent().is_some_and(Process::is_run) {
+                    return Then::Release;
+                }
                 under_run = thread.whole().map(|it| it.0);
                 return Then::Skip;
-            } else if under_run.take_if(|it| *it == stop.thread).is_some() {
-                // The program may end before it asks for OpenCL, and would have had these variables.
-                let settings = settings(thread, Moment::BeforeLoader, &shells, &mut before_loader);
-                settings.into_iter().for_each(|settings| Event::MeetsOpenCl(settings).send());
+            }
+            // The program may end before it asks for OpenCL, and would have had these variables.
+            if under_run.take_if(|it| *it == stop.thread).is_some() {
+                send(Moment::BeforeLoader);
             }
         }
         let (moment, then) = at_call(stop);
         if let Some(moment) = moment {
             asker.set(thread.whole());
-            let settings = settings(thread, moment, &shells, &mut before_loader);
-            settings.into_iter().for_each(|settings| Event::MeetsOpenCl(settings).send());
+            send(moment);
         }
         then
     };

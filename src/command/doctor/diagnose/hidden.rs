@@ -79,7 +79,7 @@ fn is_hidden(machine: &Machine, driver: &Driver) -> bool {
 
 /// The file that is named after the driver and names nothing.
 fn own_blank_file<'a>(machine: &'a Machine, driver: &Driver) -> Option<&'a Registration> {
-    let name = known::icd_name(&driver.first().library) + ".icd";
+    let name = known::icd_file_name(&driver.first().library);
     let is_own = |blank: &&Registration| blank.file().is_some_and(|file| file.ends_with(&name));
     machine.registrations.blank.iter().find(is_own).filter(|_| !driver.first().is_intended())
 }
@@ -252,7 +252,10 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
         fix = vec![Step::advise(format!("to use {devices}, start the program with `{run}`"))];
     }
     let finding = Finding::new(code, &message, fix).only_warning_if(is_spare);
-    Some(cause.iter().fold(finding, |finding, cause| finding.and_says(cause)))
+    Some(match cause {
+        Some(cause) => finding.and_says(&cause),
+        None => finding,
+    })
 }
 
 /// The start of a command line that gives a program the driver's first device.

@@ -37,9 +37,11 @@ const UNKNOWN: &str = "The cause is unknown. Put the output of `opencl-link doct
 pub fn cases(machine: &Machine) -> Vec<Case> {
     let mut cases = build::cases(machine);
     if machine.not_started().is_none() {
-        cases.extend([programs::cases(machine), loader::cases(machine)].concat());
+        cases.extend(programs::cases(machine));
+        cases.extend(loader::cases(machine));
         cases.extend(hidden::findings(machine).into_iter().map(|finding| vec![finding.into()]));
-        cases.extend([drivers::cases(machine), devices::cases(machine)].concat());
+        cases.extend(drivers::cases(machine));
+        cases.extend(devices::cases(machine));
     }
     cases
 }

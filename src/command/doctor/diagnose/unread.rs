@@ -20,6 +20,9 @@ const ASK_ROOT: &str =
 
 pub fn explain(machine: &Machine, findings: &mut Vec<Finding>) {
     let files = Vec::from_iter(machine.registrations.unread());
+    if files.is_empty() {
+        return;
+    }
     let may_be_opened = |barrier| !let_in(machine, barrier, Wanted::Public).1.is_advice();
     if let Some((file, _)) = files.iter().find(|(_, barrier)| may_be_opened(barrier)) {
         wait_for(file, findings);
@@ -88,6 +91,6 @@ fn likely_driver<'a>(
 }
 
 fn own_file<'a>(files: &[Unread<'a>], driver: &Driver) -> Option<&'a Path> {
-    let name = known::icd_name(&driver.name) + ".icd";
+    let name = known::icd_file_name(&driver.name);
     files.iter().map(|(file, _)| *file).find(|file| file.ends_with(&name))
 }

@@ -53,6 +53,11 @@ pub fn icd_name(library: &OsStr) -> String {
     if plain.is_empty() { "driver".to_owned() } else { plain }
 }
 
+/// The same, with the ending.
+pub fn icd_file_name(library: &OsStr) -> String {
+    icd_name(library) + ".icd"
+}
+
 pub fn kind_of(library: &OsStr) -> Option<DriverKind> {
     row(library).map(|known| known.kind)
 }
