@@ -166,12 +166,41 @@ fn a_driver_is_left_out_by_its_file_name_or_its_path() {
     }
     let spelled = format!("--without {LIB}/intel-opencl/../libnvidia-opencl.so.1");
     assert_eq!(under_run(&machine, &spelled, "/opt/list"), "HD Graphics\n");
-    let both = format!("--device 0 --without libigdrcl.so --without {path}");
+    let both = format!("--without libigdrcl.so --without {path}");
     assert_has(under_run(&machine, &both, "/opt/list"), &["pthread"]);
 
     let said = |options: &str| machine.run(&format!("opencl-link run {options} -- true")).stderr;
     assert_has(said("--without libnvidia.so"), &["Quadro", "no driver called libnvidia.so"]);
     assert_has(said("--device hd --without libigdrcl.so"), &["left out libigdrcl.so"]);
+}
+
+#[test]
+fn an_index_is_that_of_devices_whatever_is_left_out_and_in_an_error_too() {
+    let gpus = [
+        ("nvidia-opencl", "Quadro", "libnvidia-opencl.so.1"),
+        ("igdrcl", "HD Graphics", "libigdrcl.so"),
+    ];
+    for [(file, first, driver), (_, second, _)] in [gpus, [gpus[1], gpus[0]]] {
+        let machine = cases::laptop().read_first(file);
+        let listed = [format!("0: {first}"), format!("1: {second}"), "2: pthread".to_owned()];
+        let listed = listed.each_ref().map(String::as_str);
+        let error = |options: &str| {
+            machine.run(&format!("opencl-link run {options} -- true")).exits(1).stderr
+        };
+        let table = machine.run("opencl-link devices").exits(0).stdout;
+        assert_has(table, &[&format!("0  GPU   {first}"), &format!("1  GPU   {second}")]);
+        assert_has(error("--device radeon"), &listed);
+
+        let options = format!("--device 1 --without {driver}");
+        assert_eq!(under_run(&machine, &options, "/opt/list"), format!("{second}\n"));
+        let refused = error(&format!("--device 0 --without {driver}"));
+        assert_has(
+            refused,
+            &[&format!("{first} (GPU, Test platform), which is left out"), listed[1]],
+        );
+    }
+    let options = "--device 0 --keep-cpu --without libpocl.so.2";
+    assert_eq!(under_run(&cases::laptop(), options, "/opt/list").lines().count(), 1);
 }
 
 #[test]

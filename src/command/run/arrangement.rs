@@ -30,7 +30,8 @@ impl Arrangement {
             return Err(no_device(survey, choice));
         }
         let is_kept = |offer: &&Offer| {
-            keep_cpu && !offer.device.is_gpu() && !chosen.iter().any(|it| std::ptr::eq(*it, *offer))
+            let is_chosen = chosen.iter().any(|it| std::ptr::eq(*it, *offer));
+            keep_cpu && !offer.device.is_gpu() && !offer.is_left_out && !is_chosen
         };
         chosen.extend(Vec::from_iter(survey.offers.iter().filter(is_kept)));
         let crashed = survey.drivers.iter().filter(|(_, run)| !run.finished());
@@ -151,7 +152,10 @@ fn without(survey: &Survey) -> impl Iterator<Item = String> {
 }
 
 fn no_device(survey: &Survey, choice: &Choice) -> String {
-    let devices = Vec::from_iter(survey.offers.iter().map(|offer| &offer.device));
+    let devices = Vec::from_iter(survey.offers.iter().map(|offer| match offer.is_left_out {
+        true => format!("{}, which is left out", offer.device),
+        false => offer.device.to_string(),
+    }));
     let mut text = match (&devices[..], &survey.drivers[..]) {
         ([], []) if survey.without.iter().any(|(_, is_met)| *is_met) => {
             "no OpenCL driver is left.".to_owned()

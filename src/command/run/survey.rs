@@ -31,6 +31,8 @@ pub struct Offer {
     pub device: DeviceFacts,
     /// Its driver's index, and its own among that driver's devices. `None` if only the loader knows it.
     pub place: Option<(usize, usize)>,
+    /// `--without` may mean its driver, so it only holds its index.
+    pub is_left_out: bool,
 }
 
 impl Borrow<DeviceFacts> for &Offer {
@@ -75,7 +77,10 @@ impl Survey {
         }
 
         // Listing all drivers at once takes as long again, so it is done only where their order matters.
-        if !system.can_hide || matches!(wanted, Wanted::Index(_)) || survey.is_tied(wanted) {
+        // The error for a device that is not there shows the index of each other one.
+        let needs_indices = matches!(wanted, Wanted::Index(_))
+            || survey.among(wanted).is_empty() && !survey.offers.is_empty();
+        if !system.can_hide || needs_indices || survey.is_tied(wanted) {
             survey.take_order(&system.list((Job::Program { test: false }, Vec::new())));
         }
         survey
@@ -108,7 +113,8 @@ impl Survey {
                 let platform_index = (driver + 1) * PLATFORMS_PER_DRIVER + device.platform_index;
                 let device = DeviceFacts { platform_index, ..device.clone() };
                 if run.finished() {
-                    self.offers.push(Offer { device, place: Some((driver, index)) });
+                    let place = Some((driver, index));
+                    self.offers.push(Offer { device, place, is_left_out: false });
                 }
             }
             self.drivers.push((name, run));
@@ -147,21 +153,22 @@ impl Survey {
     /// Gives the offers the indices that `devices` shows. Those that it lacks follow.
     fn take_order(&mut self, listed: &Run) {
         let listed = if listed.finished() { &listed.devices[..] } else { &[] };
-        let mut offers = Vec::from_iter(listed.iter().enumerate().map(|(index, device)| Offer {
-            device: device.clone(),
-            place: counterpart(listed, index, self.offers.iter()).and_then(|offer| offer.place),
+        let mut offers = Vec::from_iter(listed.iter().enumerate().map(|(index, device)| {
+            let place = counterpart(listed, index, self.offers.iter()).and_then(|it| it.place);
+            let is_left_out = place.is_none() && self.without.iter().any(|(_, is_met)| *is_met);
+            Offer { device: device.clone(), place, is_left_out }
         }));
-        // A device of no known driver may be that of one which is left out.
-        offers.retain(|offer| offer.place.is_some() || self.without.is_empty());
         self.offers.retain(|old| offers.iter().all(|new| new.place != old.place));
         offers.append(&mut self.offers);
         self.offers = offers;
     }
 }
 
-fn among<'a>(offers: Vec<&'a Offer>, wanted: &Wanted) -> Vec<&'a Offer> {
+fn among<'a>(mut offers: Vec<&'a Offer>, wanted: &Wanted) -> Vec<&'a Offer> {
+    offers.retain(|offer| !offer.is_left_out || matches!(wanted, Wanted::Index(_)));
     let candidates: Vec<Candidate<'_>> = offers.iter().map(|it| it.device.candidate()).collect();
-    wanted.among(&candidates).into_iter().map(|index| offers[index]).collect()
+    let chosen = wanted.among(&candidates).into_iter().map(|index| offers[index]);
+    chosen.filter(|offer| !offer.is_left_out).collect()
 }
 
 /// A registration may name a file that lies elsewhere, as ROCm's and that of Intel's wheel do.

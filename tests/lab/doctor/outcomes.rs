@@ -99,14 +99,17 @@ fn a_cpu_that_will_come_before_the_new_gpu_is_foretold() {
 #[test]
 fn of_two_drivers_for_one_gpu_the_fix_keeps_the_one_that_works() {
     let rusticl = ["-DPCI_BUS=3", r#"-DPLATFORM="rusticl""#, r#"-DENABLED_BY="RUSTICL_ENABLE""#];
-    let machine = (rocm(&["-DPCI_BUS=3", "-DWRONG_SUM"]).device_files("/dev/kfd"))
-        .registered_driver(&format!("{LIB}/libRusticlOpenCL.so.1"), 0x1002, &rusticl)
-        .sh("export RUSTICL_ENABLE=radeonsi");
-    for set_up in [":", "unset RUSTICL_ENABLE", "rm /etc/OpenCL/vendors/Rusticl*"] {
-        let fixes = doctor_after(&machine, set_up).fixes();
-        let mended = doctor_after(&machine, &format!("{set_up}\n{fixes}"));
-        mended.assert_healthy_with("rusticl");
-        assert!(mended.findings().is_empty(), "{fixes}");
+    for first in ["amdocl64", "RusticlOpenCL"] {
+        let machine = (rocm(&["-DPCI_BUS=3", "-DWRONG_SUM"]).device_files("/dev/kfd"))
+            .registered_driver(&format!("{LIB}/libRusticlOpenCL.so.1"), 0x1002, &rusticl)
+            .read_first(first)
+            .sh("export RUSTICL_ENABLE=radeonsi");
+        for set_up in [":", "unset RUSTICL_ENABLE", "rm /etc/OpenCL/vendors/Rusticl*"] {
+            let fixes = doctor_after(&machine, set_up).fixes();
+            let mended = doctor_after(&machine, &format!("{set_up}\n{fixes}"));
+            mended.assert_healthy_with("rusticl");
+            assert!(mended.findings().is_empty() && !fixes.contains("--device 1"), "{fixes}");
+        }
     }
 }
 

@@ -13,16 +13,17 @@ mkdir /usr/local/bin /opt/.pocl
 install -m 4755 /usr/bin/setpriv /usr/local/setpriv
 printf '#!/bin/sh\nexec /usr/local/setpriv --reuid=0 --regid=0 --clear-groups "$@"\n' >/usr/local/bin/sudo
 chmod 755 /usr/local/bin/sudo
-mkdir -m 777 home cache
+mkdir -m 777 home cache tmp
 mkdir /run/kernels && mount --bind "$2" /run/kernels
 export POCL_CACHE_DIR=/run/kernels
-rm -f /etc/OpenCL/vendors/*
+rm -rf /etc/OpenCL/vendors && mkdir -p /etc/OpenCL/vendors
 mv $lib/libpocl.so* /opt/.pocl
 rm -rf /etc/modprobe.d /usr/lib/modprobe.d /usr/lib/modules
-cp -R "$0"/root/* /
+# A loader takes its drivers in a folder's order, which here depends only on the order of the writes.
+(cd "$0"/root && find . ! -type d -print0 | LC_ALL=C sort -z | xargs -0r cp -P --parents -t /)
 echo ro quiet >cmdline && mount --bind cmdline /proc/cmdline
 unset container KUBERNETES_SERVICE_HOST
-export HOME="$PWD/home" XDG_CACHE_HOME="$PWD/cache" PATH=/usr/local/bin:/usr/bin:/usr/sbin
+export HOME="$PWD/home" XDG_CACHE_HOME="$PWD/cache" TMPDIR="$PWD/tmp" PATH=/usr/local/bin:/usr/bin:/usr/sbin
 
 cards=0
 gpu() {
@@ -38,3 +39,12 @@ gpu() {
     fi
     cards=$((cards + 1))
 }
+
+# Writes the other files, and then this one, anew until the vendors folder starts with it. Kernels differ in that.
+read_first() (
+    cd /etc/OpenCL/vendors
+    for file in $(ls | grep -vx "$1") "$1"; do
+        [ "$(ls -U | head -1)" = "$1" ] || { mv "$file" /run && mv "/run/$file" .; }
+    done
+    [ "$(ls -U | head -1)" = "$1" ]
+)

@@ -66,6 +66,11 @@ impl Machine {
         self.file(&format!("/etc/OpenCL/vendors/{name}.icd"), format!("{library}\n"))
     }
 
+    /// Makes this `.icd` file the first that a loader meets.
+    pub fn read_first(self, name: &str) -> Self {
+        self.sh(&format!("read_first {name}.icd"))
+    }
+
     /// The test driver for a PCI vendor, in an `.icd` file that is named after it.
     pub fn registered_driver(self, path: &str, vendor: u32, options: &[&str]) -> Self {
         let name = path.rsplit_once("/lib").unwrap().1.split('.').next().unwrap();

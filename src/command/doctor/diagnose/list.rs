@@ -77,8 +77,12 @@ fn first_device(machine: &Machine, run: &Run) -> Option<Finding> {
         true => "though there is a better one:",
         false => "which fails its tests. It does not get",
     };
-    let wanted =
-        [Wanted::Best, Wanted::parse(&best.name)].into_iter().find(|it| it.among(&all) == [index]);
+    let left_out = Vec::from_iter(machine.drivers.iter().filter(|it| machine.shadows_a_twin(it)));
+    let is_kept = |index: &usize| !left_out.iter().any(|it| it.alone.has(&devices[*index]));
+    let (indices, kept): (Vec<_>, Vec<_>) =
+        (0..devices.len()).filter(is_kept).map(|it| (it, all[it])).unzip();
+    let means_it = |it: &Wanted| it.among(&kept).into_iter().map(|it| indices[it]).eq([index]);
+    let wanted = [Wanted::Best, Wanted::parse(&best.name)].into_iter().find(means_it);
     let message = format!("A program that takes the first device gets {first}, {flaw} {best}.");
     let fix = vec![
         Step::choose(wanted.unwrap_or(Wanted::Index(index))),

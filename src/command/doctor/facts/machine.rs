@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{
     Clues, DeviceFacts, Driver, DriverKind, Ending, Files, Hardware, Loader, LoaderKind, Loaders,
-    Program, Registrations, Run, Surroundings, Variables, Vendor,
+    Program, Registrations, Run, Surroundings, Twins, Variables, Vendor,
 };
 use crate::runtime::{DeviceKind, select};
 
@@ -174,6 +174,11 @@ impl Machine {
     /// Whether programs do not get the driver now, none of its devices passes, and it has a rival.
     pub fn is_better_left_out(&self, driver: &Driver) -> bool {
         !driver.is_read() && driver.is_broken() && self.has_rival(Some(&driver.name))
+    }
+
+    /// Whether none of its devices passes, and `run`, which tests none, would prefer it to a working driver for that GPU.
+    pub fn shadows_a_twin(&self, driver: &Driver) -> bool {
+        driver.is_broken() && !Twins::of(self, driver).lesser.is_empty()
     }
 
     /// Whether a driver other than this one works, or is registered and may work after a fix.

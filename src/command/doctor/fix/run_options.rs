@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use super::step::Step;
-use crate::command::doctor::facts::{Driver, Machine, Twins};
+use crate::command::doctor::facts::{Driver, Machine};
 use crate::runtime::select::Wanted;
 
 /// `steps` are those of all the fixes.
@@ -13,8 +13,7 @@ pub fn of(machine: &Machine, wanted: &Wanted, steps: &[Step]) -> Vec<OsString> {
         let mut files = driver.read().filter_map(|it| it.file());
         files.any(|file| steps.contains(&Step::LeaveOut(file.to_owned())))
             || machine.is_better_left_out(driver)
-            // `run` takes the best driver for each GPU, and tests none.
-            || driver.is_broken() && !Twins::of(machine, driver).lesser.is_empty()
+            || machine.shadows_a_twin(driver)
     };
     let without = machine.drivers.iter().filter(is_left_out);
     keep.into_iter().chain(without.flat_map(|it| ["--without".into(), it.name.clone()])).collect()
