@@ -2,7 +2,7 @@
 
 use testkit::{assert_has, khronos_loader};
 
-use crate::doctor::report::{only_advice, verified_fix};
+use crate::doctor::report::{Diagnosis, only_advice, verified_fix};
 use crate::machine::cases::{NVIDIA_FILES, nvidia, rocm, working_nvidia};
 use crate::machine::doctor::{
     EACH_GPU, GPU, POCL, assert_mended, doctor, doctor_after, only_problem,
@@ -130,6 +130,21 @@ fn a_folder_that_the_loader_misses_is_one_finding_whose_fix_brings_all_its_drive
     let fix = assert_mended(&machine, "vendors-folder-missed", &["nvidia.icd", "pocl.icd"], GPU);
     assert!(doctor_after(&machine, &fix).has_device(POCL), "{fix}");
     assert_eq!(doctor(&machine).findings().len(), 1);
+}
+
+#[test]
+fn advice_names_the_command_by_its_path_where_that_is_off_path() {
+    let off_path = "mkdir '/opt/my tools'; cp /usr/local/bin/opencl-link '/opt/my tools'; umount /usr/local/bin/opencl-link; rm /usr/local/bin/opencl-link";
+    for (set_up, code, expected) in [
+        (":", "kernel-wrong-result", "pthread"),
+        ("rm nvidia.icd", "driver-unregistered", "kernel-wrong-result"),
+    ] {
+        let machine = broken_nvidia(set_up).with_pocl().with_lister().sh(off_path);
+        let seen = Diagnosis::of(machine.run("'/opt/my tools/opencl-link' doctor --json"));
+        let advice = only_advice(seen.finding(code, &[]));
+        let command = advice.split('`').nth(1).unwrap().replace("PROGRAM", "/opt/list");
+        assert_has(machine.run(&command).stdout, &[expected]);
+    }
 }
 
 #[test]

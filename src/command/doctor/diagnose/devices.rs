@@ -1,13 +1,15 @@
 //! Devices that fail a query or a kernel, and platforms of no known driver that have no device.
 
+use std::ffi::OsStr;
+
 use super::evidence::Evidence;
 use super::experiments::Experiments;
 use super::remedies::{REPORT_IT, code_for};
 use crate::command::doctor::facts::{DeviceFacts, Driver, Machine, Run, Verdict, log};
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
+use crate::command::doctor::fix::written;
 use crate::command::doctor::hypothesis::Case;
-use crate::command::quote::shell;
 use crate::text::printable;
 
 /// Of a compiler's log.
@@ -92,8 +94,14 @@ fn of_run(
         let can_be_spared =
             |it: &&Driver| it.is_broken() && machine.read_drivers().any(Driver::may_work);
         last.fix.extend(driver.filter(can_be_spared).filter(|_| cfg!(unix)).map(|driver| {
-            let run = format!("opencl-link run --device all --without {}", shell(&driver.name));
-            Step::advise(format!("until then, `{run} -- PROGRAM` keeps a program from that driver"))
+            let mut arguments =
+                ["--device", "all", "--without", "--", "PROGRAM"].map(OsStr::new).to_vec();
+            arguments.insert(3, &driver.name);
+            Step::advise(written::advise_run(
+                machine,
+                "to keep a program from that driver",
+                &arguments,
+            ))
         }));
         case.push(last.into());
         cases.push(case);

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::remedies::{
-    correct_vendors, intended, names, register, repoint, set_aside, who_is_affected,
+    advise_run_with, correct_vendors, intended, names, register, repoint, set_aside,
+    who_is_affected,
 };
 use crate::command::doctor::facts::{
     Driver, LIBRARY_PATH, LoaderKind, Machine, NamedIn, Registration, RegistrationState, Twins,
@@ -12,7 +13,6 @@ use crate::command::doctor::facts::{
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
 use crate::command::doctor::goal::Goal;
-use crate::command::quote;
 
 pub fn findings(machine: &Machine) -> Vec<Finding> {
     let registrations = &machine.registrations;
@@ -55,10 +55,10 @@ fn letting_in(machine: &Machine, driver: &Driver, finding: Finding) -> Finding {
     if !machine.is_better_left_out(driver) {
         return finding.verified_by(Goal::Devices(devices.clone()));
     }
-    let (names, run) = (names(devices), run_with(driver));
+    let (names, doctor) = (names(devices), [&*machine.surroundings.own_name, "doctor".as_ref()]);
     finding.because(
         &format!("But {names} fails a test kernel, and programs could take it before a device that works."),
-        vec![Step::advise(format!("to see why {names} fails, use `{run} opencl-link doctor`"))],
+        vec![advise_run_with(machine, driver, &format!("to see why {names} fails"), &doctor)],
     )
 }
 
@@ -248,22 +248,18 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
     let is_spare = !driver.alone.devices.iter().any(|device| device.is_gpu())
         && (!machine.shown().is_empty() || has_others && !others_reach_it);
     if is_spare && matches!(fix[..], [Step::Reach(_)]) && !machine.shown().is_empty() {
-        let run = run_with(driver);
-        fix = vec![Step::advise(format!("to use {devices}, start the program with `{run}`"))];
+        fix = vec![advise_run_with(
+            machine,
+            driver,
+            &format!("to get {devices}"),
+            &["PROGRAM".as_ref()],
+        )];
     }
     let finding = Finding::new(code, &message, fix).only_warning_if(is_spare);
     Some(match cause {
         Some(cause) => finding.and_says(&cause),
         None => finding,
     })
-}
-
-/// The start of a command line that gives a program the driver's first device.
-pub fn run_with(driver: &Driver) -> String {
-    let name = driver.alone.devices.first().map_or("", |device| &device.name);
-    let name =
-        if cfg!(windows) { quote::windows(name).unwrap_or_default() } else { quote::shell(name) };
-    format!("opencl-link run --device {name} --")
 }
 
 /// Whether the loader's own folder has this registration, and no fault that programs would get with it.

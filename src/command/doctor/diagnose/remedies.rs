@@ -10,6 +10,7 @@ use crate::command::doctor::facts::{
 };
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
+use crate::command::doctor::fix::written;
 use crate::command::doctor::goal::Goal;
 use crate::command::doctor::hypothesis::Experiment;
 
@@ -28,6 +29,18 @@ pub fn rusticl_with(machine: &Machine, drivers: &[&str]) -> String {
 /// Hides a driver from the programs of this shell.
 pub fn leave_out(machine: &Machine, driver: &Driver) -> Vec<Step> {
     Step::turn_off(&Vec::from_iter(driver.read()), &machine.variables, Step::LeaveOut)
+}
+
+/// Advice to give a program the driver's first device.
+pub fn advise_run_with(
+    machine: &Machine,
+    driver: &Driver,
+    purpose: &str,
+    program: &[&OsStr],
+) -> Step {
+    let name = driver.alone.devices.first().map_or("", |device| &device.name);
+    let options = ["--device", name, "--"].map(OsStr::new);
+    Step::advise(written::advise_run(machine, purpose, &[&options, program].concat()))
 }
 
 /// Renames registrations that serve nobody.

@@ -5,9 +5,9 @@
 
 use std::path::Path;
 
-use super::hidden::{run_with, wanted_drivers};
+use super::hidden::wanted_drivers;
 use super::permissions::{Wanted, let_in};
-use super::remedies::names;
+use super::remedies::{advise_run_with, names};
 use crate::command::doctor::facts::{Barrier, Driver, Machine, known};
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
@@ -58,7 +58,7 @@ pub fn explain(machine: &Machine, findings: &mut Vec<Finding>) {
             message += &format!(" It may name {library}: programs miss its {devices}.");
             // `run` takes a closed file with the driver's own name for a way to turn it off.
             if own_file(&files, driver).is_none() {
-                fix.push(Step::advise(format!("without root, use `{} PROGRAM`", run_with(driver))));
+                fix.push(advise_run_with(machine, driver, "without root", &["PROGRAM".as_ref()]));
             }
         }
         let finding = Finding::new(Code::IcdMalformed, &message, fix).and_says(&why);

@@ -55,8 +55,9 @@ pub fn of(
                 for_root.push(text)
             }
             (Command::Choose(..), text) if machine.program.is_none() => {
-                let run = run(machine, command).unwrap_or_default();
-                advice.push(printable(format!("for one program, use `{run} -- PROGRAM`")));
+                let options = command.options_for_run().into_iter().flatten();
+                let arguments = Vec::from_iter(options.chain(["--", "PROGRAM"].map(Into::into)));
+                advice.push(advise_run(machine, "for one program", &arguments));
                 pasted.extend(text);
             }
             (_, Some(text)) => pasted.push(text),
@@ -85,13 +86,20 @@ fn word(shell: Shell, text: &OsStr) -> Option<String> {
     }
 }
 
-fn run(machine: &Machine, command: &Command) -> Option<String> {
+/// The command line that starts `opencl-link run` from the user's shell.
+fn run(machine: &Machine, arguments: &[impl AsRef<OsStr>]) -> Option<String> {
     let shell = machine.surroundings.shell;
     let own = word(shell, &machine.surroundings.own_name)?;
     let call = if shell == Shell::Powershell && own.starts_with('"') { "& " } else { "" };
-    let options = command.options_for_run()?.into_iter().map(|it| word(shell, &it));
-    let words = [Some(format!("{call}{own} run"))].into_iter().chain(options);
+    let arguments = arguments.iter().map(|it| word(shell, it.as_ref()));
+    let words = [Some(format!("{call}{own} run"))].into_iter().chain(arguments);
     Some(Option::<Vec<_>>::from_iter(words)?.join(" "))
+}
+
+/// Advice to do something through `run` with these arguments.
+pub fn advise_run(machine: &Machine, purpose: &str, arguments: &[impl AsRef<OsStr>]) -> String {
+    let line = run(machine, arguments).unwrap_or_else(|| "opencl-link run".to_owned());
+    printable(format!("{purpose}, use `{line}`"))
 }
 
 fn spelled(
@@ -116,16 +124,18 @@ fn spelled(
         (Command::Unset(name), Cmd) => format!("set {}", quote::windows(format!("{name}="))?),
         (Command::SetToNewFolder(name), Sh) => format!("export {name}=\"$(mktemp -d)\""),
         (Command::File { change, as_root }, Sh) => change.for_sh(if *as_root { sudo } else { "" }),
-        (Command::Choose(..), _) => match (program, run(machine, command)?, shell) {
-            (Some(program), run, _) => {
-                let words =
-                    Option::<Vec<_>>::from_iter(program.words.iter().map(|it| word(shell, it)));
-                format!("{run} -- {}", words?.join(" "))
+        (Command::Choose(..), _) => {
+            match (program, run(machine, &command.options_for_run()?)?, shell) {
+                (Some(program), run, _) => {
+                    let words =
+                        Option::<Vec<_>>::from_iter(program.words.iter().map(|it| word(shell, it)));
+                    format!("{run} -- {}", words?.join(" "))
+                }
+                (None, run, Sh) => format!("eval \"$({run} --shell sh)\""),
+                (None, run, Powershell) => format!("{run} --shell powershell | Invoke-Expression"),
+                (None, _, Cmd) => return None,
             }
-            (None, run, Sh) => format!("eval \"$({run} --shell sh)\""),
-            (None, run, Powershell) => format!("{run} --shell powershell | Invoke-Expression"),
-            (None, _, Cmd) => return None,
-        },
+        }
         (Command::Registry { library, is_on }, _) => {
             // Git Bash would take the options for paths.
             let start = if shell == Sh { "MSYS2_ARG_CONV_EXCL='*' " } else { "" };
