@@ -210,12 +210,34 @@ fn the_cpu_can_be_kept_after_the_chosen_gpus() {
 }
 
 #[test]
-fn cudas_loader_lists_several_devices_with_the_best_first() {
+fn each_loader_lists_several_devices_with_the_best_first() {
     let folder = khronos_loader().parent().unwrap().display().to_string();
-    let machine = cases::laptop().sh(&format!("export LD_LIBRARY_PATH={folder}"));
+    // ocl-icd by itself puts the platform with the most GPUs first.
+    let pair = ["-DINTEGRATED", "-DPAIR", r#"-DNAME="Small""#];
+    let machine = cases::laptop().registered_driver("/opt/libsmall.so", 0x1ed5, &pair);
+    let on_disk = Scratch::default();
+    for loader in [":".to_owned(), format!("export LD_LIBRARY_PATH={folder}")] {
+        for cache in [":".to_owned(), format!("export XDG_CACHE_HOME={}", on_disk.path().display())]
+        {
+            let run = "opencl-link run --device all --keep-cpu -- /opt/list";
+            let listed = machine.run(&format!("{loader}; {cache}; {run}")).exits(0).stdout;
+            let listed = Vec::from_iter(listed.lines());
+            assert!(
+                listed.len() == 5 && listed[0] == "Quadro" && listed[4].starts_with("pthread"),
+                "{listed:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_cpu_stays_last_where_each_folder_has_an_order_of_its_own() {
+    let run = "opencl-link run --device all --keep-cpu --";
+    let machine = cases::laptop().sh(&format!(
+        r#"folder=$({run} printenv OCL_ICD_VENDORS)
+        read_first "$(basename "$(grep -l pocl "$folder"*)")" "$folder""#
+    ));
     let listed = under_run(&machine, "--device all --keep-cpu", "/opt/list");
-    assert!(
-        listed.starts_with("Quadro\nHD Graphics\npthread") && listed.lines().count() == 3,
-        "{listed}"
-    );
+    let listed = Vec::from_iter(listed.lines());
+    assert!(listed.len() == 3 && listed[2].starts_with("pthread"), "{listed:?}");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -18,6 +18,8 @@ use crate::command::variables::Assignment;
 use crate::error::Error;
 use crate::opencl::icd::names::PATH_VARIABLE;
 use crate::script::host::Host;
+
+const PLATFORM_SORT: &str = "OCL_ICD_PLATFORM_SORT";
 
 pub struct System<'a> {
     pub disk: Disk<'a>,
@@ -56,16 +58,38 @@ impl<'a> System<'a> {
             let list = Vec::from_iter(drivers.iter().cloned().chain(others)).join(";".as_ref());
             return Ok(vec![(FILENAMES.to_owned(), Some(list))]);
         }
+        let folder = self.vendors_folder(drivers)?;
+        if drivers.len() == 1 {
+            return Ok(vec![
+                (VENDORS.to_owned(), Some(folder.into())),
+                (FILENAMES.to_owned(), None),
+            ]);
+        }
+        // ocl-icd goes by the file system's order, which a second folder with the same names mostly has too.
+        // Where it has not, as on ZFS, ocl-icd's own sorting at least puts the GPUs first.
+        let names = in_read_order(&folder);
+        let mut placed = Vec::from_iter(names.iter().zip(drivers));
+        placed.sort();
+        let placed = Vec::from_iter(placed.into_iter().map(|(_, driver)| driver.clone()));
+        let folder = self.vendors_folder(&placed)?;
+        let sort = (in_read_order(&folder) == names).then(|| "none".into());
+        Ok(vec![
+            (VENDORS.to_owned(), Some(folder.into())),
+            (PLATFORM_SORT.to_owned(), sort),
+            // Khronos' loader takes this variable's drivers first, and each only once.
+            (FILENAMES.to_owned(), std::env::join_paths(drivers).ok()),
+        ])
+    }
+
+    /// The names of its files sort as the drivers come.
+    fn vendors_folder(&self, drivers: &[OsString]) -> Result<PathBuf, Error> {
         let file = |(index, driver): (usize, &OsString)| {
-            (format!("{index}.icd"), [driver.as_encoded_bytes(), b"\n"].concat())
+            (format!("{index:02}.icd"), [driver.as_encoded_bytes(), b"\n"].concat())
         };
         let files = Vec::from_iter(drivers.iter().enumerate().map(file));
         let name = cache::name("vendors", &format!("{drivers:?}"));
         // CUDA's loader needs the last slash.
-        let folder = cache::of(self.disk.host).folder(&name, &files)?.join("");
-        // It also reads the folder in any order, but takes this variable's drivers first, and each only once.
-        let order = std::env::join_paths(drivers).ok().filter(|_| drivers.len() > 1);
-        Ok(vec![(VENDORS.to_owned(), Some(folder.into())), (FILENAMES.to_owned(), order)])
+        Ok(cache::of(self.disk.host).folder(&name, &files)?.join(""))
     }
 
     /// What a program sees under these variables. Without a loader it must bring one, or the stand-in.
@@ -102,4 +126,8 @@ impl<'a> System<'a> {
             run
         })
     }
+}
+
+fn in_read_order(folder: &Path) -> Vec<OsString> {
+    folder.read_dir().into_iter().flatten().flatten().map(|file| file.file_name()).collect()
 }

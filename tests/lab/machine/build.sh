@@ -40,9 +40,9 @@ gpu() {
     cards=$((cards + 1))
 }
 
-# Writes the other files, and then this one, anew until the vendors folder starts with it. Kernels differ in that.
+# Writes the other files, and then this one, anew until the folder starts with it. Kernels differ in that.
 read_first() (
-    cd /etc/OpenCL/vendors
+    cd "${2:-/etc/OpenCL/vendors}"
     for file in $(ls | grep -vx "$1") "$1"; do
         [ "$(ls -U | head -1)" = "$1" ] || { mv "$file" /run && mv "/run/$file" .; }
     done
