@@ -133,6 +133,22 @@ fn a_folder_that_the_loader_misses_is_one_finding_whose_fix_brings_all_its_drive
 }
 
 #[test]
+fn a_wrong_variable_that_hides_a_file_on_which_the_loader_hangs_is_mended_in_one_round() {
+    let folder = khronos_loader().parent().unwrap().display().to_string();
+    for (blank, needs_run) in [("touch", true), ("ln -s /none", false)] {
+        let machine = working_nvidia().with_lister().sh(&format!(
+            "{blank} /etc/OpenCL/vendors/x.icd; export LD_LIBRARY_PATH={folder} OCL_ICD_VENDORS=/none"
+        ));
+        let seen = Diagnosis::of(machine.run("opencl-link doctor --json --timeout 4"));
+        let fix = verified_fix(seen.finding("vendors-not-a-folder", &[]));
+        assert_eq!(fix.contains(EACH_GPU), needs_run, "{fix}");
+        assert_has(machine.run(&format!("{fix}; timeout 60 /opt/list")).stdout, &[GPU]);
+        let mended = doctor_after(&machine, &seen.fixes());
+        assert!(mended.has_device(GPU) && mended.findings().is_empty());
+    }
+}
+
+#[test]
 fn advice_names_the_command_by_its_path_where_that_is_off_path() {
     let off_path = "mkdir '/opt/my tools'; cp /usr/local/bin/opencl-link '/opt/my tools'; umount /usr/local/bin/opencl-link; rm /usr/local/bin/opencl-link";
     for (set_up, code, expected) in [

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::remedies::{
-    advise_run_with, correct_vendors, intended, names, register, repoint, set_aside,
+    advise_run_with, correct_vendors, intended, listing, names, register, repoint, set_aside,
     who_is_affected,
 };
 use crate::command::doctor::facts::{
@@ -13,14 +13,21 @@ use crate::command::doctor::facts::{
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
 use crate::command::doctor::goal::Goal;
+use crate::command::doctor::hypothesis::{Case, Hypothesis};
+use crate::runtime::select::Wanted;
 
-pub fn findings(machine: &Machine) -> Vec<Finding> {
+pub fn cases(machine: &Machine) -> Vec<Case> {
+    let variable = match &machine.registrations.vendors {
+        Vendors::Unusable(flaw) => Some(unusable_vendors(machine, flaw)),
+        _ => None,
+    };
+    variable.into_iter().chain(findings(machine).into_iter().map(|it| vec![it.into()])).collect()
+}
+
+fn findings(machine: &Machine) -> Vec<Finding> {
     let registrations = &machine.registrations;
-    let mut findings = Vec::new();
-    if let Vendors::Unusable(flaw) = &registrations.vendors {
-        findings.push(unusable_vendors(machine, flaw));
-    }
-    findings.extend(registrations.blank.iter().filter_map(|file| blank(machine, file)));
+    let mut findings =
+        Vec::from_iter(registrations.blank.iter().filter_map(|file| blank(machine, file)));
     // A file that cannot be read may well name the driver that seems to be unregistered.
     let is_overlooked = |driver: &Driver| {
         let may_be_registered =
@@ -84,7 +91,7 @@ fn own_blank_file<'a>(machine: &'a Machine, driver: &Driver) -> Option<&'a Regis
     machine.registrations.blank.iter().find(is_own).filter(|_| !driver.first().is_intended())
 }
 
-fn unusable_vendors(machine: &Machine, flaw: &VendorsFlaw) -> Finding {
+fn unusable_vendors(machine: &Machine, flaw: &VendorsFlaw) -> Case {
     let loader = &machine.loaders.used;
     let what = match flaw {
         VendorsFlaw::NoLastSlash(_) => "does not end in a slash",
@@ -109,8 +116,16 @@ fn unusable_vendors(machine: &Machine, flaw: &VendorsFlaw) -> Finding {
     let mut fix = correct_vendors(machine, flaw);
     fix.extend(at_risk.map(|driver| Step::Register(driver.first().library.clone())));
     let finding = Finding::new(Code::VendorsNotAFolder, &message, fix);
-    who_is_affected(machine, finding, &machine.listings.fallback.devices)
-        .verified_by(Goal::NewDevice)
+    let finding = who_is_affected(machine, finding, &machine.listings.fallback.devices)
+        .verified_by(Goal::NewDevice);
+    if machine.registrations.blank.is_empty() {
+        return vec![finding.into()];
+    }
+    // The loader may hang on a blank file once it reads the folder, and `run` keeps it from that.
+    let survives = listing(machine, &correct_vendors(machine, flaw), Goal::Devices(Vec::new()));
+    let mut through_run = finding.clone();
+    through_run.fix.push(Step::choose(Wanted::All));
+    vec![Hypothesis::from(finding).holds_if(survives), through_run.into()]
 }
 
 fn blank(machine: &Machine, blank: &Registration) -> Option<Finding> {

@@ -39,7 +39,7 @@ pub fn cases(machine: &Machine) -> Vec<Case> {
     if machine.not_started().is_none() {
         cases.extend(programs::cases(machine));
         cases.extend(loader::cases(machine));
-        cases.extend(hidden::findings(machine).into_iter().map(|finding| vec![finding.into()]));
+        cases.extend(hidden::cases(machine));
         cases.extend(drivers::cases(machine));
         cases.extend(devices::cases(machine));
     }
