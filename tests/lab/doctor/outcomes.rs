@@ -149,6 +149,18 @@ fn a_wrong_variable_that_hides_a_file_on_which_the_loader_hangs_is_mended_in_one
 }
 
 #[test]
+fn mending_a_wrong_variable_lets_in_no_broken_driver_of_the_folder() {
+    for set_up in [":", "ln -s nvidia.icd again.icd; mv pocl.icd pocl.txt"] {
+        let machine = broken_nvidia(set_up).with_pocl().sh("export OCL_ICD_VENDORS=/none");
+        let seen = doctor(&machine);
+        verified_fix(seen.finding("vendors-not-a-folder", &[]));
+        let mended = doctor_after(&machine, &seen.fixes());
+        mended.assert_healthy_with(POCL);
+        assert!(!mended.has_device(GPU));
+    }
+}
+
+#[test]
 fn advice_names_the_command_by_its_path_where_that_is_off_path() {
     let off_path = "mkdir '/opt/my tools'; cp /usr/local/bin/opencl-link '/opt/my tools'; umount /usr/local/bin/opencl-link; rm /usr/local/bin/opencl-link";
     for (set_up, code, expected) in [

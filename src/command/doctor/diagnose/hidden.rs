@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::remedies::{
-    advise_run_with, correct_vendors, intended, listing, names, register, repoint, set_aside,
-    who_is_affected,
+    advise_run_with, correct_vendors, intended, leave_out, listing, names, register, repoint,
+    set_aside, who_is_affected,
 };
 use crate::command::doctor::facts::{
     Driver, LIBRARY_PATH, LoaderKind, Machine, NamedIn, Registration, RegistrationState, Twins,
@@ -115,6 +115,11 @@ fn unusable_vendors(machine: &Machine, flaw: &VendorsFlaw) -> Case {
     let at_risk = machine.drivers.iter().filter(is_reached_so);
     let mut fix = correct_vendors(machine, flaw);
     fix.extend(at_risk.map(|driver| Step::Register(driver.first().library.clone())));
+    let is_in_the_way = |it: &&Driver| {
+        let is_new = !it.alone.devices.iter().any(|device| machine.shows(device));
+        is_new && it.is_broken() && machine.has_rival(Some(&it.name))
+    };
+    fix.extend(machine.read_drivers().filter(is_in_the_way).flat_map(|it| leave_out(machine, it)));
     let finding = Finding::new(Code::VendorsNotAFolder, &message, fix);
     let finding = who_is_affected(machine, finding, &machine.listings.fallback.devices)
         .verified_by(Goal::NewDevice);
