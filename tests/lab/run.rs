@@ -217,6 +217,12 @@ fn each_loader_lists_several_devices_with_the_best_first() {
     let machine = cases::laptop().registered_driver("/opt/libsmall.so", 0x1ed5, &pair);
     let on_disk = Scratch::default();
     for loader in [":".to_owned(), format!("export LD_LIBRARY_PATH={folder}")] {
+        let listed =
+            under_run(&cases::laptop().sh(&loader), "--device all --keep-cpu", "/opt/list");
+        assert!(
+            listed.starts_with("Quadro\nHD Graphics\npthread") && listed.lines().count() == 3,
+            "{listed}"
+        );
         for cache in [":".to_owned(), format!("export XDG_CACHE_HOME={}", on_disk.path().display())]
         {
             let run = "opencl-link run --device all --keep-cpu -- /opt/list";
