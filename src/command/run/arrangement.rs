@@ -157,9 +157,7 @@ fn no_device(survey: &Survey, choice: &Choice) -> String {
         false => offer.device.to_string(),
     }));
     let mut text = match (&devices[..], &survey.drivers[..]) {
-        ([], []) if survey.without.iter().any(|(_, is_met)| *is_met) => {
-            "no OpenCL driver is left.".to_owned()
-        }
+        ([], []) if survey.has_left_out_a_driver() => "no OpenCL driver is left.".to_owned(),
         ([], []) => {
             "no OpenCL driver was found. `opencl-link doctor` says what to install.".to_owned()
         }

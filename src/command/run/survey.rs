@@ -121,6 +121,10 @@ impl Survey {
         }
     }
 
+    pub fn has_left_out_a_driver(&self) -> bool {
+        self.without.iter().any(|(_, is_met)| *is_met)
+    }
+
     /// Whether `--without` names the driver, by its file or by the end of a path to it.
     fn leaves_out(&mut self, driver: &Unopened, name: &Path) -> bool {
         let paths = [Some(name), driver.file.as_deref(), driver.real_file.as_deref()];
@@ -155,7 +159,7 @@ impl Survey {
         let listed = if listed.finished() { &listed.devices[..] } else { &[] };
         let mut offers = Vec::from_iter(listed.iter().enumerate().map(|(index, device)| {
             let place = counterpart(listed, index, self.offers.iter()).and_then(|it| it.place);
-            let is_left_out = place.is_none() && self.without.iter().any(|(_, is_met)| *is_met);
+            let is_left_out = place.is_none() && self.has_left_out_a_driver();
             Offer { device: device.clone(), place, is_left_out }
         }));
         self.offers.retain(|old| offers.iter().all(|new| new.place != old.place));

@@ -1,14 +1,12 @@
 //! Devices that fail a query or a kernel, and platforms of no known driver that have no device.
 
-use std::ffi::OsStr;
-
 use super::evidence::Evidence;
 use super::experiments::Experiments;
 use super::remedies::{REPORT_IT, code_for};
 use crate::command::doctor::facts::{DeviceFacts, Driver, Machine, Run, Verdict, log};
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
-use crate::command::doctor::fix::written;
+use crate::command::doctor::fix::written::{ANY_PROGRAM, advise_run};
 use crate::command::doctor::hypothesis::Case;
 use crate::text::printable;
 
@@ -94,14 +92,10 @@ fn of_run(
         let can_be_spared =
             |it: &&Driver| it.is_broken() && machine.read_drivers().any(Driver::may_work);
         last.fix.extend(driver.filter(can_be_spared).filter(|_| cfg!(unix)).map(|driver| {
-            let mut arguments =
-                ["--device", "all", "--without", "--", "PROGRAM"].map(OsStr::new).to_vec();
-            arguments.insert(3, &driver.name);
-            Step::advise(written::advise_run(
-                machine,
-                "to keep a program from that driver",
-                &arguments,
-            ))
+            let options =
+                ["--device".as_ref(), "all".as_ref(), "--without".as_ref(), &*driver.name];
+            let purpose = "to keep a program from that driver";
+            Step::advise(advise_run(machine, purpose, &options, &[ANY_PROGRAM]))
         }));
         case.push(last.into());
         cases.push(case);

@@ -12,6 +12,7 @@ use crate::command::doctor::facts::{
 };
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
+use crate::command::doctor::fix::written::ANY_PROGRAM;
 use crate::command::doctor::goal::Goal;
 use crate::command::doctor::hypothesis::{Case, Hypothesis};
 use crate::runtime::select::Wanted;
@@ -268,12 +269,7 @@ fn overlooked(machine: &Machine, driver: &Driver) -> Option<Finding> {
     let is_spare = !driver.alone.devices.iter().any(|device| device.is_gpu())
         && (!machine.shown().is_empty() || has_others && !others_reach_it);
     if is_spare && matches!(fix[..], [Step::Reach(_)]) && !machine.shown().is_empty() {
-        fix = vec![advise_run_with(
-            machine,
-            driver,
-            &format!("to get {devices}"),
-            &["PROGRAM".as_ref()],
-        )];
+        fix = vec![advise_run_with(machine, driver, &format!("to get {devices}"), &[ANY_PROGRAM])];
     }
     let finding = Finding::new(code, &message, fix).only_warning_if(is_spare);
     Some(match cause {

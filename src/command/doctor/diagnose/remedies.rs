@@ -36,11 +36,10 @@ pub fn advise_run_with(
     machine: &Machine,
     driver: &Driver,
     purpose: &str,
-    program: &[&OsStr],
+    program: &[impl AsRef<OsStr>],
 ) -> Step {
     let name = driver.alone.devices.first().map_or("", |device| &device.name);
-    let options = ["--device", name, "--"].map(OsStr::new);
-    Step::advise(written::advise_run(machine, purpose, &[&options, program].concat()))
+    Step::advise(written::advise_run(machine, purpose, &["--device", name], program))
 }
 
 /// Renames registrations that serve nobody.

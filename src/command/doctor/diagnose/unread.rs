@@ -11,6 +11,7 @@ use super::remedies::{advise_run_with, names};
 use crate::command::doctor::facts::{Barrier, Driver, Machine, known};
 use crate::command::doctor::finding::{Code, Finding};
 use crate::command::doctor::fix::step::Step;
+use crate::command::doctor::fix::written::ANY_PROGRAM;
 use crate::command::quote::shell;
 
 type Unread<'a> = (&'a Path, &'a Barrier);
@@ -58,7 +59,7 @@ pub fn explain(machine: &Machine, findings: &mut Vec<Finding>) {
             message += &format!(" It may name {library}: programs miss its {devices}.");
             // `run` takes a closed file with the driver's own name for a way to turn it off.
             if own_file(&files, driver).is_none() {
-                fix.push(advise_run_with(machine, driver, "without root", &["PROGRAM".as_ref()]));
+                fix.push(advise_run_with(machine, driver, "without root", &[ANY_PROGRAM]));
             }
         }
         let finding = Finding::new(Code::IcdMalformed, &message, fix).and_says(&why);

@@ -8,6 +8,9 @@ use crate::command::quote;
 use crate::opencl::icd::names::VENDORS_KEY;
 use crate::text::printable;
 
+/// Stands for the user's own in advice.
+pub const ANY_PROGRAM: &str = "PROGRAM";
+
 #[derive(Default)]
 pub struct Written {
     /// It has no comment, since interactive zsh would run one.
@@ -55,9 +58,8 @@ pub fn of(
                 for_root.push(text)
             }
             (Command::Choose(..), text) if machine.program.is_none() => {
-                let options = command.options_for_run().into_iter().flatten();
-                let arguments = Vec::from_iter(options.chain(["--", "PROGRAM"].map(Into::into)));
-                advice.push(advise_run(machine, "for one program", &arguments));
+                let options = command.options_for_run().unwrap_or_default();
+                advice.push(advise_run(machine, "for one program", &options, &[ANY_PROGRAM]));
                 pasted.extend(text);
             }
             (_, Some(text)) => pasted.push(text),
@@ -96,9 +98,16 @@ fn run(machine: &Machine, arguments: &[impl AsRef<OsStr>]) -> Option<String> {
     Some(Option::<Vec<_>>::from_iter(words)?.join(" "))
 }
 
-/// Advice to do something through `run` with these arguments.
-pub fn advise_run(machine: &Machine, purpose: &str, arguments: &[impl AsRef<OsStr>]) -> String {
-    let line = run(machine, arguments).unwrap_or_else(|| "opencl-link run".to_owned());
+/// Advice to start a program through `run` with these options.
+pub fn advise_run(
+    machine: &Machine,
+    purpose: &str,
+    options: &[impl AsRef<OsStr>],
+    program: &[impl AsRef<OsStr>],
+) -> String {
+    let start = options.iter().map(AsRef::as_ref).chain([OsStr::new("--")]);
+    let arguments = Vec::from_iter(start.chain(program.iter().map(AsRef::as_ref)));
+    let line = run(machine, &arguments).unwrap_or_else(|| "opencl-link run".to_owned());
     printable(format!("{purpose}, use `{line}`"))
 }
 
